@@ -1,0 +1,27 @@
+// One-dimensional Views in the memory of an execution space.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <nearfield/kernels/vec3.hpp>
+#include <string>
+
+namespace nearfield::detail {
+
+template <class T, class Exec>
+using Array = Kokkos::View<T*, typename Exec::memory_space>;
+
+/// For arrays that a kernel is about to fill: clearing them first would cost a pass.
+template <class T, class Exec>
+Array<T, Exec> uninitialized(const std::string& label, std::int64_t size) {
+  return Array<T, Exec>(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), size);
+}
+
+/// A mesh as it was read: finite coordinates, and corner numbers that are in range.
+template <class Exec>
+struct MeshView {
+  Array<const Vec3d, Exec> vertices;
+  Array<const Vec3i, Exec> triangles;
+};
+
+}  // namespace nearfield::detail
