@@ -1,0 +1,42 @@
+// Meshes and point lists, to and from files.
+#pragma once
+
+#include <functional>
+#include <nearfield/kernels/vec3.hpp>
+#include <nearfield/miniapp/formats/outputs.hpp>
+#include <string>
+#include <vector>
+
+namespace nearfield::app {
+
+using detail::Vec3d;
+using detail::Vec3f;
+using detail::Vec3i;
+
+/// A mesh as its file has it: nothing is welded, dropped or reordered. With no triangles it is a
+/// point cloud.
+struct Mesh {
+  std::vector<Vec3d> vertices;
+  std::vector<Vec3i> triangles;
+  /// For each triangle, the zero-based place in the file of the face it was cut from. Empty when
+  /// triangle t is face t.
+  std::vector<int> faces;
+};
+
+/// Takes one line about a file that is odd but readable.
+using Warn = std::function<void(const std::string&)>;
+
+/// Reads OBJ, STL, PLY or OFF, plain or gzipped. There is at least one vertex, every coordinate is
+/// finite and every index in range, or else this throws BadInput.
+Mesh read_mesh(const std::string& path, const Warn& warn);
+
+/// The rows of an (n, 3) .npy, .csv, .xyz or .txt, or a mesh's vertices, with the same guarantees.
+std::vector<Vec3d> read_points(const std::string& path, const Warn& warn);
+
+/// Throws BadInput unless write_mesh() knows the extension of `path`.
+void check_mesh_output(const std::string& path);
+
+/// Writes OBJ, binary STL, binary PLY or OFF, by the file's extension. Only STL rounds to float.
+void write_mesh(const Mesh& mesh, OutputFile& file);
+
+}  // namespace nearfield::app
