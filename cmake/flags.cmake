@@ -1,0 +1,24 @@
+# What every target of ours is compiled with.
+
+# Includes are spelt <nearfield/kernels/...> in the checkout, as they are once installed.
+set(include_root "${PROJECT_BINARY_DIR}/include")
+file(MAKE_DIRECTORY "${include_root}/nearfield")
+foreach(folder kernels variants miniapp tests)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${include_root}/nearfield/${folder}" SYMBOLIC)
+endforeach()
+
+# A distance must round alike at every call site, so the compiler may not fuse multiplies and adds
+# on its own. Without errno, a square root is one instruction and can be vectorised.
+set(NEARFIELD_MATH_FLAGS -ffp-contract=off -fno-math-errno)
+
+# What code needs in order to include our headers. It does not bring Kokkos, and so neither nvcc.
+add_library(nearfield_base INTERFACE)
+target_include_directories(nearfield_base INTERFACE "$<BUILD_INTERFACE:${include_root}>")
+target_compile_features(nearfield_base INTERFACE cxx_std_17)
+target_compile_options(nearfield_base INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${NEARFIELD_MATH_FLAGS}>")
+link_libraries(nearfield_base)
+
+add_compile_options(-Wall -Wextra)
+if(NEARFIELD_WERROR)
+  add_compile_options(-Werror)
+endif()

@@ -1,0 +1,8 @@
+if(NEARFIELD_PROGRAM)
+  foreach(package Threads CLI11 spdlog nlohmann_json FastFloat ZLIB PNG)
+    find_package(${package} REQUIRED)
+  endforeach()
+endif()
+if(NEARFIELD_TESTS)
+  find_package(Catch2 REQUIRED)
+endif()

@@ -1,0 +1,42 @@
+add_library(nearfield_catch STATIC support/run_tests.cpp)
+target_link_libraries(nearfield_catch PUBLIC Catch2::Catch2)
+target_compile_definitions(nearfield_catch PUBLIC NEARFIELD_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+# Optimising Catch2's own code takes longer than it saves.
+target_compile_options(nearfield_catch PRIVATE -O0)
+
+add_library(nearfield_test_main OBJECT support/main.cpp)
+target_link_libraries(nearfield_test_main PUBLIC nearfield_catch)
+
+add_library(nearfield_kokkos_test_main OBJECT support/kokkos_main.cpp)
+target_link_libraries(nearfield_kokkos_test_main PUBLIC nearfield_catch Kokkos::kokkos)
+
+# Tests run side by side, so their threads must neither spin nor be pinned to the same cores.
+set(test_environment OMP_PROC_BIND=false OMP_WAIT_POLICY=passive)
+
+# nearfield_add_test(NAME SOURCES files... [LIBRARIES targets...] [KOKKOS])
+# A Catch2 program, with NAME as its target and its test. KOKKOS links and initialises Kokkos.
+function(nearfield_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg KOKKOS "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  if(arg_KOKKOS)
+    target_link_libraries(${name} PRIVATE nearfield_kokkos_test_main ${arg_LIBRARIES})
+  else()
+    target_link_libraries(${name} PRIVATE nearfield_test_main ${arg_LIBRARIES})
+  endif()
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
+endfunction()
+
+foreach(folder kernels variants miniapp)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(TARGET nearfield)
+  add_test(NAME program
+    COMMAND "${PROJECT_SOURCE_DIR}/cmake/python_for_tests.sh" -B -m pytest -q -p no:cacheprovider
+      "${CMAKE_CURRENT_SOURCE_DIR}/program")
+  set_tests_properties(program PROPERTIES
+    ENVIRONMENT "NEARFIELD=$<TARGET_FILE:nearfield>;${test_environment}")
+endif()

@@ -1,0 +1,7 @@
+#include <Kokkos_Core.hpp>
+#include <nearfield/tests/support/run_tests.hpp>
+
+int main(int argc, char** argv) {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  return run_tests(argc, argv);
+}
