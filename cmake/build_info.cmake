@@ -2,8 +2,8 @@
 
 function(nearfield_add_build_info)
   set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-  if(Kokkos_ENABLE_CUDA AND NEARFIELD_NVCC_VERSION)
-    string(APPEND compiler ", nvcc ${NEARFIELD_NVCC_VERSION}")
+  if(NEARFIELD_GPU_COMPILER)
+    string(APPEND compiler ", ${NEARFIELD_GPU_COMPILER} ${NEARFIELD_GPU_COMPILER_VERSION}")
   endif()
 
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)

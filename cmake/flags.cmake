@@ -22,3 +22,12 @@ add_compile_options(-Wall -Wextra)
 if(NEARFIELD_WERROR)
   add_compile_options(-Werror)
 endif()
+
+# Kokkos gives this definition to every target that links it.
+set(links_kokkos "$<IN_LIST:KOKKOS_DEPENDENCE,$<TARGET_PROPERTY:COMPILE_DEFINITIONS>>")
+add_compile_options("$<$<NOT:${links_kokkos}>:${NEARFIELD_HOST_ONLY_FLAG}>")
+
+if(Kokkos_ENABLE_CUDA)
+  # Kokkos names the driver's library without calling it, and a login node has no driver.
+  add_link_options(LINKER:--as-needed)
+endif()
