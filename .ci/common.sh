@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by every stage.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source cmake/debian_packages.sh
+
+# CI reaches package mirrors alone, and tests the oldest Kokkos that we support.
+export NEARFIELD_KOKKOS_SOURCE=debian
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
+PATH+=:${CUDA_HOME:-/usr/local/cuda}/bin:$PWD/.cache/tools/bin
+
+install_packages g++ cmake make git "${library_packages[@]}" catch2 libembree-dev
+
+# configure PRESET [OPTION...]: in build-ci/, in a folder named after the stage.
+configure() {
+  build=build-ci/$(basename "$0" .sh)
+  cmake --preset "$@" -B "$build" -DNEARFIELD_WERROR=ON --log-level=WARNING
+}
+
+need_nvcc() {
+  command -v nvcc >/dev/null && return
+  echo "This stage needs NVIDIA's CUDA toolkit, on PATH or in CUDA_HOME. It needs no GPU." >&2
+  exit 1
+}
+
+# need_from_conda PROGRAM PACKAGE...: for tools that Debian 12 lacks, or has too old.
+need_from_conda() {
+  command -v "$1" >/dev/null && return
+  if ! command -v micromamba >/dev/null; then
+    echo "This stage needs $1. Install it, or install micromamba, which then gets it." >&2
+    exit 1
+  fi
+  local verb=create
+  [[ ! -d .cache/tools/conda-meta ]] || verb=install
+  micromamba "$verb" --quiet --yes --prefix "$PWD/.cache/tools" --channel conda-forge "${@:2}"
+}
+
+# Runs the shell commands on standard input side by side, and fails if any of them does.
+run_each_line() {
+  xargs --delimiter='\n' --max-args=1 --max-procs="$CMAKE_BUILD_PARALLEL_LEVEL" bash -c
+}
+
+# Prints the compile commands of our own sources in $build, as a JSON array.
+our_commands() {
+  jq --arg root "$PWD/" '
+    map(select(.file | startswith($root) and (ltrimstr($root) | test("^(\\.cache|build)") | not)))
+  ' "$build/compile_commands.json"
+}

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Compiles and links the program for an MI100.
+source "$(dirname "$0")/common.sh"
+
+install_packages hipcc libamdhip64-dev rocm-device-libs libomp-15-dev
+# Otherwise hipcc asks the missing driver for it, noisily.
+export HCC_AMDGPU_TARGET=gfx908
+configure hip -DKokkos_ARCH_VEGA908=ON -DNEARFIELD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
+cmake --build "$build" --target nearfield
