@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nearfield/kernels/inline.hpp>
+#include <nearfield/kernels/instructions.hpp>
 
 namespace nearfield::detail {
 
