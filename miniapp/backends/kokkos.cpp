@@ -1,0 +1,113 @@
+// The part of backend.hpp that calls Kokkos.
+
+#include <nearfield/miniapp/backends/dispatch.hpp>
+#include <nearfield/miniapp/backends/host.hpp>
+#include <nearfield/variants/loops.hpp>
+#include <stdexcept>
+
+namespace nearfield::app {
+namespace {
+
+template <class Space>
+using Bytes = Kokkos::View<char*, Space>;
+
+template <class Space>
+std::shared_ptr<void> allocate_in(const std::string& label, std::int64_t bytes) {
+  const auto owner =
+      std::make_shared<Bytes<Space>>(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), bytes);
+  return {owner, owner->data()};
+}
+
+template <class To, class From, class Exec>
+void copy(const Exec& exec, void* to, const void* from, std::int64_t bytes) {
+  Kokkos::deep_copy(exec, Bytes<To>(static_cast<char*>(to), bytes),
+                    Kokkos::View<const char*, From>(static_cast<const char*>(from), bytes));
+}
+
+/// A word an index, except that the last index takes the odd bytes.
+struct Poison {
+  using Word = std::uint32_t;
+  void* data;
+  std::int64_t bytes;
+
+  KOKKOS_INLINE_FUNCTION std::int64_t words() const { return bytes / std::int64_t{sizeof(Word)}; }
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t index) const {
+    if (index < words()) {
+      static_cast<Word*>(data)[index] = ~Word{0};
+      return;
+    }
+    for (std::int64_t byte = index * std::int64_t{sizeof(Word)}; byte < bytes; ++byte) {
+      static_cast<unsigned char*>(data)[byte] = 0xff;
+    }
+  }
+};
+
+template <class Exec>
+class KokkosBackend final : public Backend {
+  using Traits = detail::Backend<Exec>;
+  using Space = typename Exec::memory_space;
+
+ public:
+  std::string name() const override { return Traits::name; }
+  bool is_host() const override { return !Traits::is_gpu; }
+  std::string device() const override { return is_host() ? cpu_name() : Traits::device_name(); }
+  int threads() const override { return Exec().concurrency(); }
+  std::int64_t free_bytes() const override {
+    const auto on_device = Traits::free_device_bytes();
+    return on_device ? static_cast<std::int64_t>(*on_device) : free_host_bytes();
+  }
+
+  std::shared_ptr<void> allocate(const std::string& label, std::int64_t bytes) const override {
+    return allocate_in<Space>(label, bytes);
+  }
+  std::shared_ptr<void> allocate_pinned(std::int64_t bytes) const override {
+    return allocate_in<typename Traits::PinnedSpace>("nearfield::backend::staging", bytes);
+  }
+
+  void upload(void* to, const void* from_host, std::int64_t bytes) const override {
+    copy<Space, Kokkos::HostSpace>(Exec(), to, from_host, bytes);
+  }
+  void download(void* to_host, const void* from, std::int64_t bytes) const override {
+    copy<Kokkos::HostSpace, Space>(Exec(), to_host, from, bytes);
+  }
+  void poison(void* data, std::int64_t bytes) const override {
+    const Poison body{data, bytes};
+    Kokkos::parallel_for("nearfield::backend::poison", detail::range(Exec(), body.words() + 1),
+                         body);
+  }
+  void fence() const override { Exec().fence(); }
+};
+
+}  // namespace
+
+const std::vector<const Backend*>& backends() {
+  static const std::vector<const Backend*> all = [] {
+    std::vector<const Backend*> found;
+    detail::for_each_backend([&](auto tag) {
+      static const KokkosBackend<typename decltype(tag)::type> backend{};
+      found.push_back(&backend);
+    });
+    return found;
+  }();
+  return all;
+}
+
+void start_backends() {
+  if (Kokkos::is_initialized()) return;
+  const std::string problem = detail::gpu_problem();
+  if (!problem.empty()) throw std::runtime_error(problem);
+
+  // Kokkos gets a command line of its own, so that it cannot mistake our options for its own. It
+  // still reads its environment variables.
+  std::string program = "nearfield";
+  std::string quiet = "--kokkos-disable-warnings";
+  char* words[] = {program.data(), quiet.data(), nullptr};
+  int count = 2;
+  Kokkos::initialize(count, words);
+}
+
+void stop_backends() {
+  if (Kokkos::is_initialized()) Kokkos::finalize();
+}
+
+}  // namespace nearfield::app

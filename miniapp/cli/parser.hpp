@@ -1,0 +1,21 @@
+// From the words of a command line to a command and its arguments.
+#pragma once
+
+#include <nearfield/miniapp/cli/command.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nearfield::app {
+
+struct Invocation {
+  const Command* command;
+  Arguments arguments;
+};
+
+/// `words` start with the command's name. Returns nothing if they only asked for --help or
+/// --version, which it has then printed. Throws BadInput for words that fit no command.
+std::optional<Invocation> parse(const std::vector<Command>& commands,
+                                const std::vector<std::string>& words, const std::string& version);
+
+}  // namespace nearfield::app

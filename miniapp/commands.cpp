@@ -1,0 +1,19 @@
+#include <nearfield/miniapp/commands.hpp>
+#include <nearfield/miniapp/distance/problem.hpp>
+#include <nearfield/miniapp/generate/command.hpp>
+#include <nearfield/miniapp/list.hpp>
+#include <nearfield/miniapp/runner/problem_command.hpp>
+
+namespace nearfield::app {
+
+std::vector<Problem> problems() { return {distance_problem()}; }
+
+std::vector<Command> commands() {
+  std::vector<Command> all;
+  for (const Problem& problem : problems()) all.push_back(problem_command(problem));
+  all.push_back(generate_command());
+  all.push_back(list_command(problems()));
+  return all;
+}
+
+}  // namespace nearfield::app

@@ -1,0 +1,20 @@
+// Results on standard output, and all else on standard error. Any thread may log.
+#pragma once
+
+#include <string>
+
+namespace nearfield::app {
+
+/// To standard output, at once. Throws std::system_error if that fails, as on a full disk.
+void print(const std::string& text);
+
+void log_info(const std::string& line);
+void log_warning(const std::string& line);
+void log_error(const std::string& line);
+
+/// Whether standard error is a terminal that can redraw a line.
+bool has_status_line();
+/// Draws `text` over the previous status. An empty text erases it, and so does the next log line.
+void show_status(const std::string& text);
+
+}  // namespace nearfield::app

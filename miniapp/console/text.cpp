@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <nearfield/miniapp/console/text.hpp>
+
+namespace nearfield::app {
+
+std::string join(const std::vector<std::string>& parts, const std::string& separator) {
+  std::string text;
+  for (const std::string& part : parts) text += (&part == parts.data() ? "" : separator) + part;
+  return text;
+}
+
+std::string count_text(std::int64_t count) {
+  std::string text = std::to_string(count);
+  const std::size_t first_group = count < 0 ? 4 : 3;
+  for (std::size_t end = text.size(); end > first_group; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+std::string number_text(double number, int digits) {
+  return concat(std::setprecision(digits), number);
+}
+
+std::string seconds_text(double seconds) {
+  struct Unit {
+    const char* name;
+    double seconds;
+    double used_below;
+  };
+  for (const Unit& unit : {Unit{" us", 1e-6, 999}, Unit{" ms", 1e-3, 999}, Unit{" s", 1, 300},
+                           Unit{" min", 60, 180}, Unit{" h", 3600, 72}}) {
+    const double amount = seconds / unit.seconds;
+    if (amount < unit.used_below) return number_text(amount) + unit.name;
+  }
+  return number_text(seconds / 86400) + " days";
+}
+
+std::string bytes_text(std::int64_t bytes) {
+  return concat(static_cast<std::int64_t>(std::ceil(static_cast<double>(bytes) / 0x1p20)), "MiB");
+}
+
+std::string table_text(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += row[i];
+      text += i + 1 == row.size() ? "\n" : std::string(widths[i] + 2 - row[i].size(), ' ');
+    }
+  }
+  return text;
+}
+
+std::string printable(const std::string& text) {
+  std::string result;
+  for (const char letter : text) {
+    const int code = static_cast<unsigned char>(letter);
+    if (code < 0x20 || code == 0x7f) {
+      result += concat("\\x", std::hex, std::setw(2), std::setfill('0'), code);
+    } else {
+      result += letter;
+    }
+  }
+  return result;
+}
+
+}  // namespace nearfield::app

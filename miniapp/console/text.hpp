@@ -1,0 +1,36 @@
+// Numbers and lists as people like to read them.
+#pragma once
+
+#include <cstdint>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace nearfield::app {
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+std::string join(const std::vector<std::string>& parts, const std::string& separator = ", ");
+
+/// 1,984,128
+std::string count_text(std::int64_t count);
+/// With at most that many significant digits.
+std::string number_text(double number, int digits = 3);
+/// 12.5 ms, 3.2 s, 14 min
+std::string seconds_text(double seconds);
+/// In whole MiB, rounded up, so that the text serves as a --memory-limit: 812MiB
+std::string bytes_text(std::int64_t bytes);
+
+/// Left-aligned columns, a line for each row.
+std::string table_text(const std::vector<std::vector<std::string>>& rows);
+
+/// With control characters spelt out, so that a file's name cannot break a line or steer a
+/// terminal.
+std::string printable(const std::string& text);
+
+}  // namespace nearfield::app

@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <cmath>
+#include <nearfield/miniapp/console/text.hpp>
+#include <nearfield/miniapp/distance/checker.hpp>
+#include <random>
+#include <set>
+
+namespace nearfield::app {
+namespace {
+
+constexpr std::size_t sample_size = 64;
+constexpr std::int64_t block_size = 1 << 18;
+constexpr std::int64_t most_kept_blocks = 64;
+/// Pairs of a sample and a triangle that brute force gets through in a fraction of a second.
+constexpr std::int64_t cheap_pairs = 1 << 24;
+
+bool is_cheap(const Question& question) {
+  const std::int64_t samples = question.samples();
+  return samples <= std::int64_t{sample_size} ||
+         (samples <= block_size && samples * question.primitives() <= cheap_pairs);
+}
+
+std::int64_t nearest_sample(const Question& question, const Vec3d& point) {
+  const detail::Grid& grid = question.grid;
+  Vec3i index{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double steps = std::round((point[axis] - grid.origin[axis]) / grid.spacing[axis]);
+    index[axis] = static_cast<int>(std::clamp(steps, 0.0, grid.shape[axis] - 1.0));
+  }
+  return question.whole().offset(index);
+}
+
+/// On a grid, up to half lie next to a vertex. Chance alone would seldom pick a sample inside a
+/// thin part or a narrow band.
+std::vector<std::int64_t> choose_samples(const Question& question) {
+  std::mt19937_64 random;  // The standard fixes its default sequence.
+  const std::vector<Vec3d>& vertices = question.mesh.vertices;
+  std::set<std::int64_t> chosen;
+  for (std::size_t i = 0; question.on_grid() && i < sample_size / 2; ++i) {
+    chosen.insert(nearest_sample(question, vertices[random() % vertices.size()]));
+  }
+  while (chosen.size() < sample_size) {
+    chosen.insert(static_cast<std::int64_t>(random() >> 1) % question.samples());
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
+/// Poison that a kernel left in place shows without a reference, so no sample escapes this.
+void require_numbers(std::int64_t first, const Buffer<float>& distance,
+                     Verification& verification) {
+  int missing = 0;  // With no early exit the loop is vectorised.
+  for (std::int64_t i = 0; i < distance.size(); ++i) missing |= std::isnan(distance[i]) ? 1 : 0;
+  verification.require(missing == 0, [&] {
+    std::int64_t i = 0;
+    while (!std::isnan(distance[i])) ++i;
+    return concat("sample ", first + i, " is NaN, or was never written");
+  });
+}
+
+}  // namespace
+
+Checker::Checker(const Question& question, Verify verify) : question_(question) {
+  const bool cheap = is_cheap(question);
+  if (!cheap && verify == Verify::sample) chosen_ = choose_samples(question);
+  const std::string name = cheap || verify == Verify::sample ? "brute-flat" : "lbvh-flat";
+  const std::vector<Variant> variants = distance_variants();
+  while (variants.at(row_).name != name) ++row_;
+  variant_ = variants[row_];
+  kept_.resize(question.options.memory_limit ? 1 : std::min(blocks(), most_kept_blocks));
+}
+
+std::int64_t Checker::ranks() const {
+  return chosen_.empty() ? question_.samples() : borrow(chosen_).size();
+}
+
+std::int64_t Checker::sample_of(std::int64_t rank) const {
+  return chosen_.empty() ? rank : chosen_[rank];
+}
+
+std::int64_t Checker::first_rank_from(std::int64_t sample) const {
+  if (chosen_.empty()) return sample;
+  return std::lower_bound(chosen_.begin(), chosen_.end(), sample) - chosen_.begin();
+}
+
+std::int64_t Checker::blocks() const { return detail::divide_up(ranks(), block_size); }
+
+std::int64_t Checker::kept_bytes() const {
+  return std::min(ranks(), borrow(kept_).size() * block_size) * std::int64_t{sizeof(Expected)};
+}
+
+std::int64_t Checker::working_bytes(std::int64_t boundary_edges) const {
+  Need need{0, sizeof(Vec3d) + sizeof(float) + sizeof(double) + sizeof(Expected)};
+  need = need + solver_need(row_, question_.primitives(), false);
+  if (question_.options.inside) need = need + signer_need(question_.mesh, boundary_edges);
+  return need.bytes(std::min(ranks(), block_size));
+}
+
+void Checker::begin() {
+  if (!works_ahead()) return;
+  block(0);
+  engine_.reset();
+}
+
+void Checker::check(std::int64_t first, const Results& results, Verification& verification) {
+  require_numbers(first, results.distance, verification);
+  const std::int64_t end = first_rank_from(first + results.size());
+  for (std::int64_t rank = first_rank_from(first); rank < end; ++rank) {
+    const std::int64_t sample = sample_of(rank);
+    const Expected& expected = block(rank / block_size).expected[rank % block_size];
+    judge(question_, sample, expected, results, sample - first, verification);
+  }
+}
+
+Reference Checker::reference() const {
+  const double scale = static_cast<double>(question_.samples()) / static_cast<double>(ranks());
+  return {variant_.name, build_seconds_ + query_seconds_ * scale, !chosen_.empty()};
+}
+
+const Checker::Block& Checker::block(std::int64_t number) {
+  Block& slot = kept_[std::min(number, borrow(kept_).size() - 1)];
+  if (slot.number != number) slot = {number, compute(number)};
+  return slot;
+}
+
+void Checker::start_engine() {
+  const Mesh& mesh = question_.mesh;
+  const DistanceOptions& options = question_.options;
+  engine_ = make_engine(reference_backend(), {borrow(mesh.vertices), borrow(mesh.triangles),
+                                              options.to_vertices, options.band});
+  build_seconds_ = fenced_seconds(reference_backend(), [&] { engine_->build_solver(row_); });
+  if (options.inside) {
+    engine_->repair();
+    engine_->build_signer(*options.inside);
+  }
+}
+
+std::vector<Expected> Checker::compute(std::int64_t number) {
+  if (!engine_) start_engine();
+  const Backend& backend = reference_backend();
+  const std::int64_t first = number * block_size;
+  const std::int64_t size = std::min(block_size, ranks() - first);
+  std::vector<Vec3d> points(size);
+  for (std::int64_t i = 0; i < size; ++i) points[i] = question_.position(sample_of(first + i));
+
+  std::vector<float> distances(size, NAN);
+  const double seconds = fenced_seconds(backend, [&] {
+    engine_->unsigned_distances(borrow(points), {distances.data(), size});
+  });
+  if (number == blocks_timed_) {
+    query_seconds_ += seconds;
+    ++blocks_timed_;
+  }
+  std::vector<double> windings(size);
+  if (question_.options.inside) engine_->winding_numbers(borrow(points), {windings.data(), size});
+  backend.fence();
+
+  std::vector<Expected> expected(size);
+  for (std::int64_t i = 0; i < size; ++i) expected[i] = {distances[i], windings[i]};
+  return expected;
+}
+
+}  // namespace nearfield::app

@@ -1,0 +1,61 @@
+#include <nearfield/miniapp/console/text.hpp>
+#include <nearfield/miniapp/distance/describe.hpp>
+
+namespace nearfield::app {
+namespace {
+
+template <class To, class T>
+std::vector<To> list_of(const detail::Vec3<T>& a) {
+  return {a.x, a.y, a.z};
+}
+
+Facts settings_of(const DistanceOptions& options) {
+  Facts settings{{"mesh", options.mesh}, {"to", options.target_name()}};
+  if (options.points) settings.emplace_back("points", *options.points);
+  if (options.inside) settings.emplace_back("inside", options.rule_name());
+  if (options.band) settings.emplace_back("band", *options.band);
+  if (options.closest_face) settings.emplace_back("closest_face", true);
+  if (options.closest_point) settings.emplace_back("closest_point", true);
+  if (options.gradient) settings.emplace_back("gradient", true);
+  return settings;
+}
+
+std::string counted(std::int64_t count, const std::string& noun) {
+  return concat(count_text(count), " ", noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+void describe(const Question& question, const std::optional<Flaws>& flaws, Findings& findings) {
+  findings.settings = settings_of(question.options);
+  findings.size = {{"samples", question.samples()},
+                   {"triangles", borrow(question.mesh.triangles).size()},
+                   {"vertices", borrow(question.mesh.vertices).size()}};
+  findings.work = static_cast<double>(question.samples());
+  findings.work_unit = "samples";
+  if (question.on_grid()) {
+    findings.result = {{"shape", list_of<std::int64_t>(question.grid.shape)},
+                       {"origin", list_of<double>(question.grid.origin)},
+                       {"spacing", list_of<double>(question.grid.spacing)}};
+  }
+  if (flaws) findings.result.emplace_back("closed", flaws->boundary_edges == 0);
+}
+
+std::string repair_line(const DistanceOptions& options, const Flaws& flaws) {
+  std::vector<std::string> found{flaws.boundary_edges == 0
+                                     ? "closed"
+                                     : concat("open (", counted(flaws.holes, "hole"), ", ",
+                                              counted(flaws.boundary_edges, "boundary edge"), ")")};
+  const auto mention = [&](std::int64_t count, const char* noun, const char* action) {
+    if (count > 0) found.push_back(concat(counted(count, noun), " ", action));
+  };
+  mention(flaws.turned, "triangle", "reoriented");
+  mention(flaws.zero_area, "degenerate triangle", "ignored");
+  mention(flaws.repeated, "repeated triangle", "ignored");
+  mention(flaws.cancelled, "back-to-back triangle", "cancelled");
+  return concat(options.mesh, " is ", join(found), "; inside is where the winding number ",
+                options.inside == detail::InsideRule::parity ? "rounds to an odd one (parity)"
+                                                             : "exceeds 1/2 in magnitude");
+}
+
+}  // namespace nearfield::app

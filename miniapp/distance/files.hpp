@@ -1,0 +1,31 @@
+// The files of a distance job.
+#pragma once
+
+#include <cstdint>
+#include <nearfield/miniapp/distance/question.hpp>
+#include <nearfield/miniapp/distance/results.hpp>
+#include <nearfield/miniapp/formats/field.hpp>
+#include <vector>
+
+namespace nearfield::app {
+
+class FieldFiles {
+ public:
+  /// Opens them all, so that a file that cannot be written is reported before the work.
+  FieldFiles(const Question& question, Outputs& outputs);
+
+  /// The next samples, in the host's memory.
+  void append(const Results& results);
+  void finish();
+
+ private:
+  void append_faces(const Buffer<int>& closest);
+
+  const Question& question_;
+  std::vector<WriterPtr<float>> fields_;
+  WriterPtr<std::int64_t> closest_face_;
+  WriterPtr<Vec3d> closest_point_;
+  WriterPtr<Vec3f> gradient_;
+};
+
+}  // namespace nearfield::app

@@ -1,0 +1,41 @@
+// What a distance job is asked: a mesh, and the samples to measure from.
+#pragma once
+
+#include <cstdint>
+#include <nearfield/kernels/box.hpp>
+#include <nearfield/kernels/grid.hpp>
+#include <nearfield/miniapp/distance/options.hpp>
+#include <nearfield/miniapp/formats/mesh.hpp>
+#include <vector>
+
+namespace nearfield::app {
+
+struct Question {
+  /// Reads the files and places the grid. Throws BadInput if there can be no exact answer.
+  explicit Question(DistanceOptions chosen);
+
+  DistanceOptions options;
+  Mesh mesh;
+  /// Around what distances are measured to: for a surface, only the vertices that faces use.
+  detail::Box<double> box;
+  /// The samples are these, or if there are none, the grid's.
+  std::vector<Vec3d> points;
+  detail::Grid grid{};
+
+  bool on_grid() const { return points.empty(); }
+  /// All of the grid.
+  detail::Window whole() const { return {{}, grid.shape}; }
+  std::int64_t samples() const {
+    return on_grid() ? whole().size() : static_cast<std::int64_t>(points.size());
+  }
+  Vec3d position(std::int64_t sample) const {
+    return on_grid() ? grid.position(whole().local(sample)) : points[sample];
+  }
+  /// The number of triangles, or of vertices.
+  std::int64_t primitives() const {
+    return static_cast<std::int64_t>(options.to_vertices ? mesh.vertices.size()
+                                                         : mesh.triangles.size());
+  }
+};
+
+}  // namespace nearfield::app

@@ -1,0 +1,13 @@
+// From a command line to an exit status.
+#pragma once
+
+#include <nearfield/miniapp/cli/command.hpp>
+#include <string>
+#include <vector>
+
+namespace nearfield::app {
+
+/// Runs the command that `words` name. Any error becomes one line on standard error.
+Status run_program(const std::vector<Command>& commands, const std::vector<std::string>& words);
+
+}  // namespace nearfield::app

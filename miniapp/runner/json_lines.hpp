@@ -1,0 +1,28 @@
+// Where --json sends its lines.
+#pragma once
+
+#include <nearfield/miniapp/cli/command.hpp>
+#include <string>
+
+namespace nearfield::app {
+
+/// A file that lines are appended to, or standard output for "-".
+class JsonLines {
+ public:
+  static Option option() {
+    return {"--json", "FILE", "Append lines of JSON to FILE; with -, print them and nothing else"};
+  }
+
+  /// Throws BadInput if `path` cannot be written. It is not made before its first line.
+  explicit JsonLines(std::string path);
+
+  bool is_standard_output() const { return path_ == "-"; }
+
+  /// In one piece, so that jobs can share a file. Throws std::system_error if that fails.
+  void append(const std::string& line) const;
+
+ private:
+  std::string path_;
+};
+
+}  // namespace nearfield::app

@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <iostream>
+#include <nearfield/miniapp/bad_input.hpp>
+#include <nearfield/miniapp/console/log.hpp>
+#include <nearfield/miniapp/console/text.hpp>
+#include <nearfield/miniapp/runner/json_lines.hpp>
+#include <nearfield/miniapp/runner/problem_command.hpp>
+#include <nearfield/miniapp/runner/runner.hpp>
+#include <nearfield/miniapp/runner/summary.hpp>
+
+namespace nearfield::app {
+namespace {
+
+constexpr int max_repeat = 1'000'000;
+
+Method method_of(const Problem& problem, const Arguments& arguments) {
+  Method method;
+  if (const auto backend = arguments.find("--backend")) {
+    method.backend = backends()[backend->choice(backend_names())];
+  }
+  if (const auto variant = arguments.find("--variant")) {
+    std::vector<std::string> names;
+    for (const Variant& row : problem.variants) names.push_back(row.name);
+    names.emplace_back("all");
+    const std::size_t chosen = variant->choice(names);
+    for (std::size_t row = 0; row < problem.variants.size(); ++row) {
+      if (chosen == row || names[chosen] == "all") method.variants.push_back(row);
+    }
+  }
+  method.verify =
+      static_cast<Verify>(arguments.get("--verify", "sample").choice({"sample", "full", "off"}));
+  if (const auto repeat = arguments.find("--repeat")) {
+    method.repeat = static_cast<int>(repeat->integer(1, max_repeat));
+  }
+  return method;
+}
+
+Status run_command(const Problem& problem, const Arguments& arguments) {
+  const Method method = method_of(problem, arguments);
+  std::optional<JsonLines> records;
+  if (const auto path = arguments.find("--json")) records.emplace(path->text());
+
+  const std::vector<std::string> outputs = arguments.all("-o");
+  const bool piped_records = records && records->is_standard_output();
+  const bool piped_result = std::find(outputs.begin(), outputs.end(), "-") != outputs.end();
+  if (piped_records && piped_result) throw BadInput("--json - and -o - both want standard output");
+  const auto show = [&](const std::string& text) {
+    if (piped_records || piped_result) {
+      std::cerr << text;
+    } else {
+      print(text);
+    }
+  };
+
+  bool first = true;
+  const bool passed = run_case(problem, arguments, method, [&](const Record& record) {
+    if (records) records->append(to_json(record));
+    show((first ? case_summary(record) : "") + run_summary(record));
+    first = false;
+  });
+  if (!passed) {
+    log_error("verification failed, so no output file was written or replaced");
+    return Status::failure;
+  }
+  if (!outputs.empty()) show(concat("wrote ", printable(join(outputs)), "\n"));
+  return Status::success;
+}
+
+}  // namespace
+
+Command problem_command(const Problem& problem) {
+  Usage usage = problem.usage;
+  usage.options.insert(
+      usage.options.end(),
+      {{"--backend", "NAME", join(backend_names()) + ". Default: " + backends().back()->name()},
+       {"--variant", "NAME|all", "One of those in `nearfield list`. Default: the fastest"},
+       {"--verify", "sample|full|off", "How much to compare with Serial. Default: sample"},
+       {"--repeat", "N", "Time N runs after a warm-up, and report the median"},
+       JsonLines::option()});
+  return {usage, [problem](const Arguments& arguments) { return run_command(problem, arguments); }};
+}
+
+}  // namespace nearfield::app

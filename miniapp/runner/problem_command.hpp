@@ -1,0 +1,12 @@
+// A problem as a command.
+#pragma once
+
+#include <nearfield/miniapp/cli/command.hpp>
+#include <nearfield/miniapp/runner/problem.hpp>
+
+namespace nearfield::app {
+
+/// Adds the options that all problems share, runs the case, prints its summary and records it.
+Command problem_command(const Problem& problem);
+
+}  // namespace nearfield::app

@@ -1,0 +1,98 @@
+#include <cmath>
+#include <ctime>
+#include <nearfield/build_info.hpp>
+#include <nearfield/miniapp/backends/backend.hpp>
+#include <nearfield/miniapp/backends/host.hpp>
+#include <nearfield/miniapp/runner/record.hpp>
+#include <nlohmann/json.hpp>
+
+namespace nearfield::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json object(const Facts& facts) {
+  Json json = Json::object();
+  for (const auto& [name, fact] : facts) {
+    json[name] = std::visit([](const auto& value) { return Json(value); }, fact);
+  }
+  return json;
+}
+
+Json object(const Verification& verification) {
+  Json json = {{"status", verification.status()}};
+  if (verification.compared() > 0) {
+    json["compared"] = verification.compared();
+    // JSON has no infinity.
+    if (std::isfinite(verification.max_error())) json["max_error"] = verification.max_error();
+  }
+  if (const auto& fault = verification.fault()) json["fault"] = *fault;
+  return json;
+}
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+  return text.data();
+}
+
+Json provenance(const Backend& backend) {
+  return {{"version", build_info.version},
+          {"commit", build_info.commit},
+          {"dirty", build_info.dirty},
+          {"compiler", build_info.compiler},
+          {"flags", build_info.flags},
+          {"kokkos", build_info.kokkos_version},
+          {"host", host_name()},
+          {"cpu", cpu_name()},
+          {"device", backend.device()},
+          {"threads", backend.threads()},
+          {"date", utc_now()}};
+}
+
+/// A file's name need not be UTF-8, but JSON must be.
+std::string line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+double Seconds::compute() const {
+  double sum = 0;
+  for (const Phase phase : {Phase::prepare, Phase::build, Phase::kernel}) {
+    sum += (*this)[phase].value_or(0);
+  }
+  return sum;
+}
+
+std::string to_json(const Record& record) {
+  const Findings& findings = record.findings;
+  Json json = {{"schema", 1},
+               {"problem", record.problem},
+               {"variant", record.variant.name},
+               {"policy", record.variant.policy},
+               {"backend", record.backend->name()},
+               {"size", object(findings.size)},
+               {"settings", object(findings.settings)}};
+  if (findings.flops) json["flops"] = *findings.flops;
+  if (findings.bytes) json["bytes"] = *findings.bytes;
+  record.seconds.for_each(
+      [&](Phase, const char* name, double seconds) { json["seconds"][name] = seconds; });
+  if (!record.repeats.empty()) json["repeats"] = record.repeats;
+  if (findings.reference) {
+    json["reference"] = {{"variant", findings.reference->variant},
+                         {"backend", reference_backend().name()},
+                         {"seconds", findings.reference->seconds},
+                         {"extrapolated", findings.reference->extrapolated}};
+  }
+  json["verification"] = object(findings.verification);
+  json["result"] = object(findings.result);
+  json["provenance"] = provenance(*record.backend);
+  return line(json);
+}
+
+std::string to_json(const Facts& facts) { return line(object(facts)); }
+
+}  // namespace nearfield::app

@@ -1,0 +1,92 @@
+#include <cmath>
+#include <nearfield/miniapp/backends/backend.hpp>
+#include <nearfield/miniapp/console/text.hpp>
+#include <nearfield/miniapp/runner/summary.hpp>
+
+namespace nearfield::app {
+namespace {
+
+struct FactText {
+  std::string operator()(bool value) const { return value ? "yes" : "no"; }
+  std::string operator()(std::int64_t value) const { return count_text(value); }
+  std::string operator()(double value) const { return number_text(value, 9); }
+  std::string operator()(const std::string& value) const { return printable(value); }
+  template <class T>
+  std::string operator()(const std::vector<T>& values) const {
+    std::vector<std::string> parts;
+    parts.reserve(values.size());
+    for (const T value : values) parts.push_back(number_text(static_cast<double>(value), 9));
+    return "(" + join(parts) + ")";
+  }
+};
+
+std::string facts_text(const Facts& facts) {
+  std::vector<std::string> parts;
+  for (const auto& [name, fact] : facts) parts.push_back(name + " " + std::visit(FactText{}, fact));
+  return join(parts);
+}
+
+std::string line(std::string label, const std::string& text) {
+  label.resize(14, ' ');
+  return text.empty() ? "" : concat("  ", label, text, "\n");
+}
+
+std::string time_text(const Record& record) {
+  std::vector<std::string> parts;
+  record.seconds.for_each([&](Phase, const char* name, double seconds) {
+    parts.push_back(concat(name, " ", seconds_text(seconds)));
+  });
+  if (record.repeats.empty()) return join(parts);
+  return concat(join(parts), " (medians of ", record.repeats.size(), ")");
+}
+
+std::string rate_text(const Record& record) {
+  const Findings& findings = record.findings;
+  const double seconds = record.seconds.compute();
+  std::vector<std::string> rates{
+      concat(number_text(findings.work / seconds), " ", findings.work_unit, "/s")};
+  if (findings.flops) rates.push_back(number_text(*findings.flops / seconds / 1e9, 4) + " GFLOP/s");
+  if (findings.bytes) rates.push_back(number_text(*findings.bytes / seconds / 1e9, 4) + " GB/s");
+  return concat(join(rates), " in ", seconds_text(seconds), " of computing");
+}
+
+std::string speedup_text(const Record& record) {
+  const std::optional<Reference>& reference = record.findings.reference;
+  if (!reference) return {};
+  const double speedup = reference->seconds / record.seconds.compute();
+  return concat(speedup < 100 ? number_text(speedup) : count_text(std::llround(speedup)), " times ",
+                reference->variant, " on ", reference_backend().name(), " (",
+                seconds_text(reference->seconds),
+                reference->extrapolated ? ", extrapolated)" : ")");
+}
+
+std::string verification_text(const Verification& verification) {
+  if (const auto& fault = verification.fault()) return "FAILED: " + *fault;
+  if (verification.compared() == 0) return verification.status();
+  return concat(verification.status(), ": ", count_text(verification.compared()),
+                " compared, largest error ", number_text(verification.max_error(), 2));
+}
+
+}  // namespace
+
+std::string case_summary(const Record& record) {
+  const Findings& findings = record.findings;
+  return record.problem + "\n" + line("settings", facts_text(findings.settings)) +
+         line("size", facts_text(findings.size));
+}
+
+std::string run_summary(const Record& record) {
+  const Backend& backend = *record.backend;
+  const Verification& verification = record.findings.verification;
+  std::string text = concat(record.variant.name, " on ", backend.name(), " (", backend.device());
+  if (backend.is_host() && backend.threads() > 1)
+    text += concat(", ", backend.threads(), " threads");
+  text += ")\n" + line("time", time_text(record));
+  if (!verification.failed()) {
+    text += line("rate", rate_text(record)) + line("speedup", speedup_text(record));
+  }
+  return text + line("verification", verification_text(verification)) +
+         line("result", facts_text(record.findings.result));
+}
+
+}  // namespace nearfield::app

@@ -1,0 +1,15 @@
+// Records for people.
+#pragma once
+
+#include <nearfield/miniapp/runner/record.hpp>
+#include <string>
+
+namespace nearfield::app {
+
+/// Lines on the case: what was computed.
+std::string case_summary(const Record& record);
+
+/// Lines on one variant's run. A result that failed verification gets no rate and no speedup.
+std::string run_summary(const Record& record);
+
+}  // namespace nearfield::app

@@ -1,0 +1,18 @@
+// Wall time.
+#pragma once
+
+#include <chrono>
+
+namespace nearfield::app {
+
+/// Runs from the moment it is made.
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace nearfield::app

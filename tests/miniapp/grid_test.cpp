@@ -1,0 +1,147 @@
+// Placing a grid, and cutting it into windows.
+
+#include <nearfield/miniapp/distance/placement.hpp>
+#include <nearfield/miniapp/distance/windows.hpp>
+#include <nearfield/tests/support/catch.hpp>
+#include <random>
+
+namespace {
+
+using namespace nearfield::app;
+using namespace nearfield::detail;
+
+class Random {
+ public:
+  double real(double low, double high) { return std::uniform_real_distribution(low, high)(bits_); }
+  int whole(int low, int high) { return std::uniform_int_distribution(low, high)(bits_); }
+  Vec3i shape(int low, int high) { return {whole(low, high), whole(low, high), whole(low, high)}; }
+  Box<double> box() {
+    const Vec3d low{real(-9, 9), real(-9, 9), real(-9, 9)};
+    return {low, low + Vec3d{real(0.1, 5), real(0.1, 5), real(0.1, 5)}};
+  }
+
+ private:
+  std::mt19937 bits_{7};
+};
+
+Box<double> covered(const Grid& grid, Centering centering) {
+  const Vec3d rim = grid.spacing * (centering == Centering::cell ? 0.5 : 0.0);
+  return {grid.origin - rim, grid.position(grid.shape - Vec3i{1, 1, 1}) + rim};
+}
+
+constexpr double rounding = 1e-12;
+
+bool same(const Vec3d& a, const Vec3d& b) { return dot(a - b, a - b) < rounding * rounding; }
+
+TEST_CASE("A grid is centred on the padded box and only just covers it") {
+  Random random;
+  Placement placement;
+  placement.centering = GENERATE(Centering::node, Centering::cell);
+  const bool by_spacing = GENERATE(false, true);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Box<double> mesh = random.box();
+    placement.padding = random.real(0, 1);
+    placement.shape = random.shape(2, 40);
+    if (by_spacing) placement.spacing = random.real(0.05, 2);
+
+    const Grid grid = place_grid(placement, mesh);
+    const Box<double> box = covered(grid, placement.centering);
+    const Vec3d needed =
+        mesh.sides() + Vec3d{2, 2, 2} * (placement.padding * largest(mesh.sides()));
+    const double step = grid.spacing.x;
+    const double least_spare = -largest(needed - box.sides());
+    REQUIRE(grid.spacing == Vec3d{step, step, step});
+    REQUIRE(same(box.centre(), mesh.centre()));
+    REQUIRE(least_spare > -rounding);
+    if (by_spacing) {
+      REQUIRE(step == placement.spacing);
+      REQUIRE(largest(box.sides() - needed) < step);
+    } else {
+      REQUIRE(grid.shape == placement.shape);
+      REQUIRE(least_spare < rounding);
+    }
+  }
+}
+
+TEST_CASE("A shape fits its bounds exactly, and a spacing starts at their lower corner") {
+  Random random;
+  for (int trial = 0; trial < 200; ++trial) {
+    const Box<double> bounds = random.box();
+    Placement placement;
+    placement.centering = trial % 2 == 0 ? Centering::node : Centering::cell;
+    placement.bounds = bounds;
+    placement.shape = random.shape(2, 40);
+    Box<double> box = covered(place_grid(placement, random.box()), placement.centering);
+    REQUIRE(same(box.low, bounds.low));
+    REQUIRE(same(box.high, bounds.high));
+
+    const double step = random.real(0.05, 2);
+    placement.spacing = step;
+    box = covered(place_grid(placement, random.box()), placement.centering);
+    REQUIRE(same(box.low, bounds.low));
+    REQUIRE(largest(bounds.high - box.high) < rounding);
+    REQUIRE(largest(box.high - bounds.high) < step);
+  }
+}
+
+TEST_CASE("Rounding adds no sample to bounds that are a whole number of steps") {
+  const int corner = GENERATE(0, 3, -77, 50'000'003);
+  for (int steps = 1; steps < 300; ++steps) {
+    Placement placement;
+    placement.spacing = 0.1;
+    placement.bounds = Box<double>{{corner / 10.0, 0, 0}, {(corner + steps) / 10.0, 1, 0}};
+    REQUIRE(place_grid(placement, {}).shape == Vec3i{steps + 1, 11, 1});
+  }
+}
+
+TEST_CASE("A lone sample lies in the middle, and its spacing is still positive") {
+  const Box<double> box{{0, 2, 5}, {4, 3, 5}};
+  Placement placement;
+  placement.shape = {1, 1, 1};
+  placement.centering = GENERATE(Centering::node, Centering::cell);
+  if (GENERATE(false, true)) placement.bounds = box;
+  const Grid grid = place_grid(placement, box);
+  CHECK(same(grid.origin, {2, 2.5, 5}));
+  CHECK(largest(grid.spacing * -1.0) < 0);
+}
+
+TEST_CASE("Windows fit their room and follow the order of the file") {
+  Random random;
+  for (int trial = 0; trial < 500; ++trial) {
+    const Window whole{{}, random.shape(1, 12)};
+    const std::int64_t room = random.whole(1, 1 << random.whole(0, 11));
+    const Vec3i shape = window_shape(whole.shape, random.whole(1, 1 << trial % 12), room, 4);
+    bool in_order = true;
+    std::int64_t next = 0;
+    while (next < whole.size()) {
+      const Window window = window_at(whole.shape, shape, next);
+      if (window.size() < 1 || window.size() > room) FAIL("a window has " << window.size());
+      for (std::int64_t i = 0; i < window.size(); ++i) {
+        in_order = whole.local(next++) == window.first + window.local(i) && in_order;
+      }
+    }
+    REQUIRE(in_order);
+    REQUIRE(next == whole.size());
+  }
+}
+
+TEST_CASE("Windows are as large as they may be, and aligned") {
+  constexpr std::int64_t plane = std::int64_t{512} * 512;
+  constexpr std::int64_t plenty = std::int64_t{1} << 40;
+  const Vec3i cube{512, 512, 512};
+  CHECK(window_shape(cube, 512 * plane, plenty, 32) == cube);
+  CHECK(window_shape({500, 500, 500}, 500 * plane, plenty, 32) == Vec3i{500, 500, 500});
+  CHECK(window_shape(cube, 100 * plane, plenty, 32) == Vec3i{512, 512, 96});
+  CHECK(window_shape(cube, 5 * plane, plenty, 32) == Vec3i{512, 512, 32});
+  CHECK(window_shape(cube, plenty, 11 * plane, 32) == Vec3i{512, 512, 8});
+  CHECK(window_shape(cube, 40, plenty, 32) == Vec3i{32, 1, 1});
+}
+
+TEST_CASE("Samples are counted beyond 32 bits") {
+  const Vec3i grid{max_grid_side, max_grid_side, max_grid_side};
+  const Vec3i shape = window_shape(grid, std::int64_t{1} << 40, std::int64_t{1} << 33, 32);
+  CHECK(shape == Vec3i{max_grid_side, max_grid_side, 2});
+  CHECK(window_at(grid, shape, std::int64_t{1} << 47).first == Vec3i{0, 0, 32768});
+}
+
+}  // namespace

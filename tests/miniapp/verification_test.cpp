@@ -1,0 +1,114 @@
+// Distance variants that are wrong on purpose, each in one way, must end the program with status 1.
+
+#include <unistd.h>
+
+#include <cmath>
+#include <filesystem>
+#include <nearfield/miniapp/console/text.hpp>
+#include <nearfield/miniapp/distance/problem.hpp>
+#include <nearfield/miniapp/generate/command.hpp>
+#include <nearfield/miniapp/program.hpp>
+#include <nearfield/miniapp/runner/problem_command.hpp>
+#include <nearfield/tests/support/catch.hpp>
+
+namespace {
+
+using namespace nearfield::app;
+using namespace nearfield::detail;
+namespace fs = std::filesystem;
+
+/// Spoils element `at` of a grid's results.
+using Fault = std::function<void(const Results&, std::int64_t at)>;
+
+class FaultyEngine final : public Engine {
+ public:
+  FaultyEngine(const Backend& backend, const EngineInput& input, Fault fault)
+      : real_(make_engine(backend, input)), fault_(std::move(fault)) {}
+
+  void fill(const Grid& grid, const Window& window, const Results& results) override {
+    real_->fill(grid, window, results);
+    for (std::int64_t at = 0; at < results.size(); ++at) fault_(results, at);
+  }
+
+  void build_solver(std::size_t variant) override { real_->build_solver(variant); }
+  Flaws repair() override { return real_->repair(); }
+  void build_signer(InsideRule rule) override { real_->build_signer(rule); }
+  std::int64_t batch() const override { return real_->batch(); }
+  void query(const Buffer<const Vec3d>& points, const Results& results) override {
+    real_->query(points, results);
+  }
+  void unsigned_distances(const Buffer<const Vec3d>& points, const Buffer<float>& out) override {
+    real_->unsigned_distances(points, out);
+  }
+  void winding_numbers(const Buffer<const Vec3d>& points, const Buffer<double>& out) override {
+    real_->winding_numbers(points, out);
+  }
+
+ private:
+  std::unique_ptr<Engine> real_;
+  Fault fault_;
+};
+
+/// A folder with a knot in it, which is too large a case for `--verify sample` to check whole.
+class Knot {
+ public:
+  Knot() {
+    fs::create_directory(folder_);
+    run_program({generate_command()}, {"generate", "knot", "--vertices=2000", "-o", path("k.ply")});
+  }
+  ~Knot() { fs::remove_all(folder_); }
+
+  std::string path(const char* name) const { return folder_ / name; }
+
+  Status run(std::vector<std::string> words, const Fault& fault) const {
+    words.insert(words.begin(), {"distance", path("k.ply"), "--grid=24,24,9", "-o", path("f.npy"),
+                                 "--backend", reference_backend().name()});
+    const Problem problem = distance_problem([&](const Backend& backend, const EngineInput& input) {
+      return std::make_unique<FaultyEngine>(backend, input, fault);
+    });
+    return run_program({problem_command(problem)}, words);
+  }
+
+  /// Also sees that the same words succeed without the fault.
+  bool catches(const std::vector<std::string>& words, const Fault& fault) const {
+    REQUIRE(run(words, [](const Results&, std::int64_t) {}) == Status::success);
+    REQUIRE(fs::remove(path("f.npy")));
+    return run(words, fault) == Status::failure && !fs::exists(path("f.npy"));
+  }
+
+ private:
+  fs::path folder_ = fs::temp_directory_path() / concat("nearfield-verification-", getpid());
+};
+
+TEST_CASE_METHOD(Knot, "Wrong distances are caught") {
+  CHECK(catches({}, [](const Results& r, std::int64_t at) { r.distance[at] += 3e-5F; }));
+  CHECK(catches({}, [](const Results& r, std::int64_t at) { r.distance[at] *= -1; }));
+  CHECK(catches({"--band=0.1"}, [](const Results& r, std::int64_t at) { r.distance[at] = 0.1F; }));
+}
+
+TEST_CASE_METHOD(Knot, "One wrong sample is caught in full, and an unwritten one always") {
+  CHECK(catches({"--verify=full"}, [](const Results& r, std::int64_t at) {
+    if (at == r.size() - 1) r.distance[at] *= 1.0001F;
+  }));
+  CHECK(catches({}, [](const Results& r, std::int64_t) { r.distance[1] = NAN; }));
+}
+
+TEST_CASE_METHOD(Knot, "Missing signs are caught") {
+  CHECK(catches({"--signed"}, [](const Results& r, std::int64_t at) {
+    r.distance[at] = std::abs(r.distance[at]);
+  }));
+}
+
+TEST_CASE_METHOD(Knot, "Wrong faces, points and gradients are caught") {
+  const std::vector<std::string> face{"--closest-face", path("c.npy")};
+  CHECK(catches(face, [](const Results& r, std::int64_t at) { r.closest[at] ^= 1; }));
+  CHECK(catches(face, [](const Results& r, std::int64_t at) { r.closest[at] = -1; }));
+  CHECK(catches(face, [](const Results& r, std::int64_t at) { r.closest[at] = 1 << 30; }));
+  CHECK(catches({"--closest-point", path("p.npy")},
+                [](const Results& r, std::int64_t at) { r.closest_point[at].z += 1e-4; }));
+  CHECK(catches({"--signed", "--gradient", path("g.npy")}, [](const Results& r, std::int64_t at) {
+    if (r.distance[at] < 0) r.gradient[at] = r.gradient[at] * -1.0F;
+  }));
+}
+
+}  // namespace

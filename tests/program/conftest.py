@@ -1,0 +1,79 @@
+"""Fixtures that run the real program, as a user would, in a folder of its own."""
+
+import functools
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import shapes
+
+PROGRAM = str(Path(os.environ["NEARFIELD"]).resolve())
+
+
+@functools.cache
+def listed(field):
+    """The distance variants or the backends that the program has, in its order."""
+    text = subprocess.run([PROGRAM, "list", "--json", "-"], capture_output=True, check=True).stdout
+    rows = [json.loads(line) for line in text.splitlines()]
+    return list(dict.fromkeys(row[field] for row in rows if row["problem"] == "distance"))
+
+
+def pytest_generate_tests(metafunc):
+    if "backend" in metafunc.fixturenames:
+        metafunc.parametrize("backend", listed("backend"))
+
+
+class Program:
+    path = PROGRAM
+    listed = staticmethod(listed)
+
+    def command(self, line):
+        return [PROGRAM, *(line.split() if isinstance(line, str) else line)]
+
+    def __call__(self, line, status=0, env=None, **options):
+        done = subprocess.run(
+            self.command(line),
+            capture_output=True,
+            text=True,
+            env={**os.environ, **(env or {})},
+            check=False,
+            **options,
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    def records(self, line, **options):
+        lines = self(f"{line} --json -", **options).stdout.splitlines()
+        return [json.loads(text) for text in lines]
+
+    def refusal(self, line):
+        """The one line of a run that must end with status 2."""
+        done = self(line, status=2)
+        assert done.stdout == ""
+        (message,) = done.stderr.splitlines()
+        return message
+
+    def field(self, line, **options):
+        """The values of a grid, and the places that its side file gives them."""
+        self(f"distance {line} -o f.npy", **options)
+        side = json.loads(Path("f.npy.json").read_text())
+        indices = np.moveaxis(np.indices(side["shape"]), 0, -1)
+        return np.load("f.npy"), side["origin"] + indices * np.array(side["spacing"])
+
+
+@pytest.fixture
+def nearfield(tmp_path, monkeypatch):
+    """The program, in a folder that holds box.obj."""
+    monkeypatch.chdir(tmp_path)
+    shapes.write_obj("box.obj", shapes.BOX_VERTICES, shapes.BOX_FACES)
+    return Program()
+
+
+@pytest.fixture
+def knot(nearfield):
+    """Adds knot.obj, and gives its vertices and triangles."""
+    nearfield("generate knot --vertices 300 -o knot.obj")
+    return shapes.read_obj("knot.obj")

@@ -1,0 +1,104 @@
+"""Help, and what a user is told about a bad command line."""
+
+import pytest
+import shapes
+
+
+@pytest.mark.parametrize("command", ["", "distance", "generate", "list"])
+def test_help_ends_with_an_example(nearfield, command):
+    assert nearfield(f"{command} --help").stdout.strip().splitlines()[-1].startswith("  nearfield ")
+
+
+def test_version_names_the_build(nearfield):
+    text = nearfield("--version").stdout
+    assert all(word in text for word in ["commit", "Kokkos", *nearfield.listed("backend")])
+
+
+def test_list_has_each_variant_on_each_backend(nearfield):
+    rows = [row for row in nearfield.records("list") if row["problem"] == "distance"]
+    variants, backends = nearfield.listed("variant"), nearfield.listed("backend")
+    assert {"brute-flat", "lbvh-flat"} <= set(variants)
+    assert len(rows) == len(variants) * len(backends)
+    assert {row["policy"] for row in rows} <= {"flat", "team", "hierarchical", "library"}
+    table = nearfield("list").stdout
+    assert all(name in table for name in variants + backends)
+
+
+@pytest.mark.parametrize("kind", ["variant", "backend"])
+def test_a_misspelt_name_gets_the_valid_ones(nearfield, kind):
+    message = nearfield.refusal(f"distance box.obj --{kind} fastest")
+    assert all(name in message for name in nearfield.listed(kind))
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "distance"),
+        ("distanse box.obj", "distance"),
+        ("distance", "MESH"),
+        ("distance missing.obj", "missing.obj"),
+        ("distance box.obj box.obj", "not expected"),
+        ("distance box.obj --kokkos-threads=1", "--kokkos-threads"),
+    ],
+)
+def test_bad_commands(nearfield, line, cause):
+    assert cause in nearfield.refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--grid 0", "from 1 to 65536"),
+        ("--grid -4", "from 1 to 65536"),
+        ("--grid 4,4,65537", "'65537'"),
+        ("--grid 2.5", "whole number"),
+        ("--grid 4,4", "NX,NY,NZ"),
+        ("--grid 4 --grid 5", "--grid"),
+        ("--grid 4 --spacing 1", "together"),
+        ("--spacing 0", "greater than 0"),
+        ("--spacing 0,5", "comma"),
+        ("--spacing 1e-300", "65536"),
+        ("--spacing 1e300", "too far"),
+        ("--padding -0.1", "negative"),
+        ("--padding nan", "not a number"),
+        ("--padding 1e308", "too far"),
+        ("--bounds=0,0,0,1,1", "six numbers"),
+        ("--bounds=0,1,0,1,0,1", "Y1 below Y0"),
+        ("--bounds=0,0,0,1,1,inf", "finite"),
+        ("--bounds=0,0,0,1,1,0", "along z"),
+        ("--bounds=-1e308,0,0,1e308,1,1", "too far"),
+        ("--band 0", "greater than 0"),
+        ("--band 3mm", "not a number"),
+        ("--repeat 0", "--repeat"),
+        ("--memory-limit lots", "800MiB"),
+        ("--memory-limit -1GiB", "positive"),
+        ("--memory-limit 800", "needs"),
+        ("--points box.obj --grid 4", "together"),
+        ("--inside parity", "--signed"),
+        ("--signed=false", "signed"),
+        ("--to edges", "surface, vertices"),
+        ("--verify yes", "sample, full, off"),
+        ("--json --signed", "needs a value"),
+    ],
+)
+def test_bad_options(nearfield, options, cause):
+    assert cause in nearfield.refusal(f"distance box.obj {options}")
+
+
+@pytest.mark.parametrize("scale", [1e-60, 1e60])
+def test_a_mesh_beyond_float32_is_refused(nearfield, scale):
+    shapes.write_obj("odd.obj", shapes.BOX_VERTICES * scale, shapes.BOX_FACES)
+    assert "float32" in nearfield.refusal("distance odd.obj")
+
+
+def test_a_name_cannot_break_a_line_or_steer_the_terminal(nearfield):
+    assert "a\\x0a\\x1b[2J.obj" in nearfield.refusal(["distance", "a\n\x1b[2J.obj"])
+
+
+def test_a_gpu_build_without_a_gpu_says_so_in_one_line(nearfield):
+    if not {"cuda", "hip"} & set(nearfield.listed("backend")):
+        pytest.skip("built for no GPU")
+    hidden = {"CUDA_VISIBLE_DEVICES": "-1", "HIP_VISIBLE_DEVICES": "-1"}
+    assert "brute-flat" in nearfield("list", env=hidden).stdout
+    (message,) = nearfield("distance box.obj", status=1, env=hidden).stderr.splitlines()
+    assert "GPU" in message

@@ -1,0 +1,78 @@
+"""What a run says about itself."""
+
+import json
+import os
+import statistics
+from pathlib import Path
+
+import pytest
+
+
+def test_a_record_for_each_variant(nearfield, knot, backend):
+    records = nearfield.records(f"distance knot.obj --grid 9,8,7 --variant all --backend {backend}")
+    assert [record["variant"] for record in records] == nearfield.listed("variant")
+    for record in records:
+        assert (record["schema"], record["problem"], record["backend"]) == (1, "distance", backend)
+        assert record["size"] == {"samples": 504, "triangles": 600, "vertices": 300}
+        assert record["result"]["shape"] == [9, 8, 7]
+        assert record["verification"]["status"] == "passed"
+        assert record["verification"]["compared"] == 504
+        assert record["reference"]["variant"] == "brute-flat"
+        assert record["reference"]["extrapolated"] is False
+        assert {"commit", "compiler", "flags", "kokkos", "cpu", "device"} < set(
+            record["provenance"]
+        )
+        phases = {"startup", "read", "build", "kernel", "verify", "total"}
+        if backend in ("cuda", "hip"):
+            phases |= {"upload", "download"}
+        assert set(record["seconds"]) == phases
+
+
+@pytest.mark.parametrize(
+    ("mode", "compared", "variant"), [("sample", 64, "brute-flat"), ("full", 32**3, "lbvh-flat")]
+)
+def test_verification_of_a_larger_case(nearfield, knot, mode, compared, variant):
+    (record,) = nearfield.records(f"distance knot.obj --grid 32 --signed --verify {mode}")
+    assert record["verification"]["status"] == "passed"
+    assert record["verification"]["compared"] == compared
+    assert record["reference"]["variant"] == variant
+    assert record["reference"]["extrapolated"] is (mode == "sample")
+
+
+def test_a_speedup_needs_a_baseline(nearfield):
+    assert "times brute-flat on " in nearfield("distance box.obj --grid 4").stdout
+    assert "speedup" not in nearfield("distance box.obj --grid 4 --verify off").stdout
+    (record,) = nearfield.records("distance box.obj --grid 4 --verify off")
+    assert record["verification"] == {"status": "skipped"}
+    assert "reference" not in record
+
+
+def test_repeats_are_kept_and_the_field_is_written_once(nearfield):
+    once, _ = nearfield.field("box.obj --grid 5")
+    again, _ = nearfield.field("box.obj --grid 5 --repeat 3 --variant all --json r.jsonl")
+    assert again == pytest.approx(once)
+    record = json.loads(Path("r.jsonl").read_text().splitlines()[-1])
+    assert len(record["repeats"]) == 3
+    assert record["seconds"]["kernel"] <= statistics.median(record["repeats"])
+
+
+def test_records_are_appended_even_after_half_a_line(nearfield):
+    Path("r.jsonl").write_text('{"schema": 1, "pro')
+    for _ in range(2):
+        nearfield("distance box.obj --grid 2 --json r.jsonl")
+    half, *whole = Path("r.jsonl").read_text().splitlines()
+    assert half == '{"schema": 1, "pro'
+    assert [json.loads(line)["size"]["samples"] for line in whole] == [8, 8]
+
+
+def test_any_file_name_gives_valid_json(nearfield):
+    name = os.fsdecode(b'b\xe9"te.obj')
+    Path("box.obj").rename(name)
+    (record,) = nearfield.records(f"distance {name} --grid 2", errors="replace")
+    assert record["settings"]["mesh"] == 'b\ufffd"te.obj'
+
+
+def test_kokkos_prints_no_warnings(nearfield, monkeypatch):
+    monkeypatch.delenv("OMP_PROC_BIND", raising=False)
+    done = nearfield("distance box.obj --grid 2")
+    assert "Kokkos" not in done.stdout + done.stderr
