@@ -86,6 +86,7 @@ function(nearfield_build_kokkos)
   set(KokkosKernels_ENABLE_TPL_CUSPARSE OFF CACHE BOOL "Call cuSPARSE")
   set(KokkosKernels_ENABLE_TPL_CUSOLVER OFF CACHE BOOL "Call cuSOLVER")
 
+  set(CMAKE_CXX_EXTENSIONS OFF)
   if(NEARFIELD_KOKKOS_TAKEN STREQUAL upstream AND NOT CMAKE_CXX_STANDARD GREATER 20)
     set(CMAKE_CXX_STANDARD 20)
   elseif(NOT CMAKE_CXX_STANDARD)
@@ -103,6 +104,14 @@ function(nearfield_build_kokkos)
         "$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>")
     endif()
   endforeach()
+  if(NEARFIELD_KOKKOS_TAKEN STREQUAL debian)
+    # Its files are small and its headers large, so as one file it compiles several times faster.
+    set_target_properties(kokkoscore PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # These two spell names in a way that the other files' namespaces make ambiguous.
+    set(impl "${kokkos_folder}/core/src/impl")
+    set_source_files_properties("${impl}/Kokkos_Error.cpp" "${impl}/Kokkos_HostSpace.cpp"
+      TARGET_DIRECTORY kokkoscore PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
   get_directory_property(version DIRECTORY "${kokkos_folder}" DEFINITION Kokkos_VERSION)
   set(NEARFIELD_KOKKOS_VERSION ${version} PARENT_SCOPE)
 endfunction()
