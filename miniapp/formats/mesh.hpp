@@ -1,8 +1,9 @@
 // Meshes and point lists, to and from files.
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <nearfield/kernels/vec3.hpp>
+#include <nearfield/miniapp/formats/input_file.hpp>
 #include <nearfield/miniapp/formats/outputs.hpp>
 #include <string>
 #include <vector>
@@ -23,8 +24,12 @@ struct Mesh {
   std::vector<int> faces;
 };
 
-/// Takes one line about a file that is odd but readable.
-using Warn = std::function<void(const std::string&)>;
+/// Three corners for each triangle must fit in an int.
+constexpr std::int64_t most_triangles = std::int64_t{1} << 29;
+constexpr std::int64_t most_vertices = 3 * most_triangles;
+
+/// Whether read_mesh() knows the extension of `path`.
+bool names_a_mesh(const std::string& path);
 
 /// Reads OBJ, STL, PLY or OFF, plain or gzipped. There is at least one vertex, every coordinate is
 /// finite and every index in range, or else this throws BadInput.

@@ -1,7 +1,9 @@
 // A file that appears whole or not at all.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -22,7 +24,7 @@ class OutputFile {
   int descriptor() const { return descriptor_; }
 
   void write(std::string_view bytes);
-  /// Not for a pipe.
+  /// Not for a pipe. A later write() goes on from here.
   void write_at(std::uint64_t offset, std::string_view bytes);
 
   /// Does all that can fail for lack of space. The earlier file is still intact afterwards.
@@ -30,11 +32,26 @@ class OutputFile {
   /// Replaces the earlier file in one step. Call close() first.
   void publish();
 
+  /// Where a file system has no nameless files, the bytes gather in a hidden one. This removes all
+  /// those, for a program that is about to end without unwinding; no file appears afterwards. Any
+  /// thread may call it, but no signal handler.
+  static void abandon_all();
+
  private:
+  void open_temporary();
+
   std::string path_;
   std::string target_;     // Where links lead. Empty for a device or a pipe.
   std::string temporary_;  // The name that the bytes have for now, if any.
   int descriptor_ = -1;
 };
+
+/// The absolute path that writing to `path` would reach, through any symbolic links.
+std::string resolved_path(const std::string& path);
+
+/// Writes what append(0, bytes) to append(count - 1, bytes) add to `bytes`, in that order. The
+/// calls run in parallel, in constant memory.
+void write_records(OutputFile& file, std::size_t count,
+                   const std::function<void(std::size_t, std::string&)>& append);
 
 }  // namespace nearfield::app

@@ -26,6 +26,8 @@ class Outputs {
   void commit();
 
  private:
+  void check_room(const OutputFile& file, std::uint64_t bytes);
+
   std::vector<std::string> inputs_;
   std::list<OutputFile> files_;
   std::map<std::uint64_t, std::uint64_t> bytes_on_device_;

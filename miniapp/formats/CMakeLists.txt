@@ -1,0 +1,22 @@
+# Reading and writing files. Nothing here uses Kokkos, so the host compiler builds it.
+add_library(nearfield_formats STATIC
+  field.cpp
+  input_file.cpp
+  mesh.cpp
+  mesh_piece.cpp
+  npy.cpp
+  numbers.cpp
+  obj.cpp
+  off.cpp
+  output_file.cpp
+  outputs.cpp
+  ply.cpp
+  points.cpp
+  polygon.cpp
+  records.cpp
+  stl.cpp
+  table.cpp
+  text_cursor.cpp
+  threads.cpp)
+target_link_libraries(nearfield_formats
+  PRIVATE FastFloat::fast_float PNG::PNG Threads::Threads ZLIB::ZLIB)

@@ -1,0 +1,48 @@
+// A file's bytes in memory, and messages that point into them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace nearfield::app {
+
+/// Takes one line about a file that is odd but readable.
+using Warn = std::function<void(const std::string&)>;
+
+/// The extension that tells an input's format: ".obj" for "Part.OBJ.gz".
+std::string input_extension(std::string_view path);
+
+/// Readers keep pointers into the bytes and count no lines: a place is worked out only when a
+/// message needs it. Copies share the bytes.
+class InputFile {
+ public:
+  /// Unpacks gzip. Throws BadInput if the file is unreadable or empty.
+  explicit InputFile(std::string path);
+
+  /// The same file as UTF-8 with no byte-order mark, whose places are lines instead of bytes.
+  InputFile as_text() const;
+
+  /// False if as_text() had to decode, so that a pointer into one means nothing in the other.
+  bool shares_bytes_with(const InputFile& other) const { return storage_ == other.storage_; }
+
+  const std::string& path() const { return path_; }
+  std::string_view bytes() const { return bytes_; }
+  const char* begin() const { return bytes_.data(); }
+  const char* end() const { return bytes_.data() + bytes_.size(); }
+  std::string_view from(const char* at) const { return {at, static_cast<std::size_t>(end() - at)}; }
+
+  /// "part.obj: line 12" or "part.stl: byte 134".
+  std::string place(const char* at) const;
+  /// Throws BadInput.
+  [[noreturn]] void fail(const char* at, const std::string& cause) const;
+
+ private:
+  std::string path_;
+  std::shared_ptr<char> storage_;
+  std::string_view bytes_;
+  bool is_text_ = false;
+};
+
+}  // namespace nearfield::app
