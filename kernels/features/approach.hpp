@@ -1,0 +1,39 @@
+// The way from a sample to the closest point of the mesh.
+#pragma once
+
+#include <nearfield/kernels/features/closest_point.hpp>
+#include <nearfield/kernels/sign/crossing.hpp>
+
+namespace nearfield::detail {
+
+NEARFIELD_INLINE double largest_magnitude(const Vec3d& a) { return largest(greater(a, a * -1.0)); }
+
+struct Approach {
+  Vec3d end;
+  Vec3d step;
+  /// So close that rounding decides the direction of the step.
+  bool arrived;
+
+  NEARFIELD_INLINE static Approach to_vertex(const Vec3d& sample, const Vec3d& vertex) {
+    return {vertex, vertex - sample, sample == vertex};
+  }
+
+  NEARFIELD_INLINE static Approach to_triangle(const Vec3d& sample, const Facet& facet) {
+    const Vec3d step = step_to_triangle(sample, facet.a, facet.b, facet.c);
+    const Box<double> box = facet.box();
+    const double rounding = 0x1p-50 * (largest_magnitude(box.low) + largest_magnitude(box.high));
+    // The box undoes the rounding of a long step where it shows most: off a face along an axis.
+    return {lesser(greater(sample + step, box.low), box.high), step,
+            largest_magnitude(step) <= rounding};
+  }
+
+  /// `distance` is the sample's, with its sign.
+  NEARFIELD_INLINE bool starts_on_surface(float distance) const { return arrived || distance == 0; }
+
+  NEARFIELD_INLINE Vec3d gradient(float distance) const {
+    if (starts_on_surface(distance)) return {};
+    return (distance < 0 ? step : Vec3d{} - step) * (1 / length(step));
+  }
+};
+
+}  // namespace nearfield::detail

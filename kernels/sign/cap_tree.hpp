@@ -1,0 +1,129 @@
+// The winding number of the caps alone, with a bound on its error. That of an open mesh is the
+// shell's, a whole number, less this one.
+#pragma once
+
+#include <nearfield/kernels/sign/cluster.hpp>
+#include <nearfield/kernels/sign/rule.hpp>
+#include <nearfield/kernels/sign/shell.hpp>
+#include <nearfield/kernels/sign/solid_angle.hpp>
+#include <nearfield/kernels/sign/walk.hpp>
+
+namespace nearfield::detail {
+
+struct Ball {
+  Vec3d centre;
+  double radius;
+};
+
+struct Estimate {
+  double value;      ///< at the ball's centre
+  double error;      ///< a bound on how far that is out
+  double variation;  ///< a bound on how far the rest of the ball differs from its centre
+};
+
+/// A whole number that serves all of a ball, if one was found.
+struct Rounded {
+  bool settled;
+  int value;
+};
+
+/// Two bounds on the gradient of the caps' solid angle in a ball that meets no cap. The first suits
+/// small holes, whose rims nearly cancel from afar; the second large ones.
+struct Slopes {
+  double by_area = 0;  ///< a patch adds at most 2 area / gap^3
+  double by_rim = 0;   ///< the gradient is the Biot-Savart integral along the rims
+
+  NEARFIELD_INLINE double least() const { return lesser(by_area, by_rim); }
+
+  NEARFIELD_INLINE void add(const Cluster& cluster, double inverse_gap) {
+    by_area += 2 * cluster.area * inverse_gap * inverse_gap * inverse_gap;
+    by_rim += cluster.rim * inverse_gap * inverse_gap;
+  }
+
+  NEARFIELD_INLINE void add(const Facet& facet, double area, int rim_bits, const Ball& ball) {
+    const double gap =
+        length(step_to_triangle(ball.centre, facet.a, facet.b, facet.c)) - ball.radius;
+    if (gap <= 0) {
+      by_area = by_rim = INFINITY;
+      return;
+    }
+    const Vec3d corners[] = {facet.a, facet.b, facet.c, facet.a};
+    double by_sides = 0;
+    for (int i = 0; i < 3; ++i) {
+      const double away = greater(
+          gap, length(step_to_segment(ball.centre, corners[i], corners[i + 1])) - ball.radius);
+      // Even an endless line adds no more than 2 / away.
+      const double slope = lesser(length(corners[i + 1] - corners[i]), 2 * away) / (away * away);
+      by_sides += slope;
+      if ((rim_bits >> i & 1) != 0) by_rim += slope;
+    }
+    by_area += lesser(by_sides, 2 * area / (gap * gap * gap));
+  }
+};
+
+struct CapTree {
+  /// How far past halfway the true value may lie. The rest of the tolerance is left to rounding.
+  static constexpr double slack = 0.75 * winding_tolerance;
+  /// The error that one cluster may add at the first try, and its factor for each further try.
+  static constexpr double first_allowance = 0.01;
+  static constexpr double tightening = 1.0 / 8;
+
+  Shell shell;
+  TreeShape shape;
+  const Cluster* clusters;
+  const std::uint8_t* rims;
+
+  /// Gives up, with a variation over 1/2, where no whole number can serve the ball.
+  NEARFIELD_INLINE Estimate estimate(const Ball& ball, double allowance) const {
+    const double allowed_angle = allowance * full_solid_angle;
+    double angle = 0;
+    double error = 0;
+    Slopes slopes;
+    shape.walk([&](int node) {
+      const Cluster& cluster = clusters[node];
+      const Vec3d outside =
+          greater(greater(cluster.box.low - ball.centre, Vec3d{}), ball.centre - cluster.box.high);
+      const double gap = length(outside) - ball.radius;
+      const double square = gap * gap;
+      // For a ball the gap must also be typical of the cluster, or the slopes would be too steep.
+      if (gap > 0 && 3 * cluster.spread <= allowed_angle * square * square &&
+          (ball.radius == 0 || largest(cluster.box.sides()) <= gap)) {
+        const double inverse = 1 / gap;
+        angle += cluster.angle_from_afar(ball.centre);
+        error += 3 * cluster.spread * (inverse * inverse) * (inverse * inverse);
+        slopes.add(cluster, inverse);
+      } else if (shape.is_leaf(node)) {
+        const int cap = shape.item(node);
+        const Facet facet = shell.cap(cap);
+        angle += solid_angle(ball.centre, facet);
+        if (ball.radius > 0) slopes.add(facet, cluster.area, rims[cap], ball);
+      } else {
+        return Next::descend;
+      }
+      return slopes.least() * ball.radius > (0.5 + slack) * full_solid_angle ? Next::stop
+                                                                             : Next::pass;
+    });
+    const double variation = ball.radius > 0 ? slopes.least() * ball.radius : 0;
+    return {angle / full_solid_angle, error / full_solid_angle, variation / full_solid_angle};
+  }
+
+  /// Works no harder than the rounding needs. A ball without radius is always settled.
+  NEARFIELD_INLINE Rounded rounded(const Ball& ball) const {
+    for (double allowance = first_allowance;; allowance *= tightening) {
+      const Estimate found = estimate(ball, allowance);
+      const double nearest = ::rint(found.value);
+      const double room = 0.5 + slack - ::fabs(found.value - nearest) - found.variation;
+      if (found.error <= room) return {true, static_cast<int>(nearest)};
+      if (!(room > slack / 2)) return {false, 0};  // smaller balls are the cheaper way on
+    }
+  }
+
+  NEARFIELD_INLINE double value(const Vec3d& point, double most_error) const {
+    for (double allowance = most_error * tightening;; allowance *= tightening) {
+      const Estimate found = estimate({point, 0}, allowance);
+      if (!(found.error > most_error)) return found.value;
+    }
+  }
+};
+
+}  // namespace nearfield::detail

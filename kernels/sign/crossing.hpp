@@ -1,0 +1,51 @@
+// Where a row, a line parallel to the x axis, crosses a triangle.
+#pragma once
+
+#include <nearfield/kernels/box.hpp>
+#include <nearfield/kernels/sign/predicates.hpp>
+
+namespace nearfield::detail {
+
+/// A triangle by the places of its corners.
+struct Facet {
+  Vec3d a, b, c;
+
+  NEARFIELD_INLINE Box<double> box() const {
+    return {lesser(a, lesser(b, c)), greater(a, greater(b, c))};
+  }
+};
+
+NEARFIELD_INLINE Facet facet_of(const Vec3d* vertices, const Vec3i& corners) {
+  return {vertices[corners.x], vertices[corners.y], vertices[corners.z]};
+}
+
+struct Crossing {
+  int step;  ///< what the winding number gains from `x` on: 1 going in, -1 going out, 0 for a miss
+  double x;
+};
+
+/// For the row through `point`. Of the triangles around an edge or a vertex that the row passes
+/// through, it crosses those that a row just beside it would.
+NEARFIELD_INLINE Crossing row_crossing(const Vec3d& point, const Facet& facet) {
+  const Vec3d& a = facet.a;
+  const Vec3d& b = facet.b;
+  const Vec3d& c = facet.c;
+  const double share_a = shadow_area(point, b, c);
+  const double share_b = shadow_area(point, c, a);
+  const int side = side_of(share_a, b, c);
+  if (side == 0 || side_of(share_b, c, a) != side) return {0, 0};
+  const double share_c = shadow_area(point, a, b);
+  if (side_of(share_c, a, b) != side) return {0, 0};
+
+  // The shares have one sign and small relative errors, so x is right even for a grazing row.
+  const double moment = ::fma(share_b, b.x - a.x, share_c * (c.x - a.x));
+  return {-side, a.x + moment / (share_a + share_b + share_c)};
+}
+
+/// The step that the row has taken on its way to `point`.
+NEARFIELD_INLINE int step_before(const Vec3d& point, const Facet& facet) {
+  const Crossing crossing = row_crossing(point, facet);
+  return crossing.x <= point.x ? crossing.step : 0;
+}
+
+}  // namespace nearfield::detail

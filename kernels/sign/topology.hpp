@@ -1,0 +1,80 @@
+// How the faces of a welded mesh meet. Side 3 f + i of face f runs from its corner i to the next.
+#pragma once
+
+#include <cstdint>
+#include <nearfield/kernels/sign/key_table.hpp>
+
+namespace nearfield::detail {
+
+/// The faces that still count at one edge.
+struct EdgeUse {
+  int faces = 0;
+  int faces_with_area = 0;
+  int flow = 0;  ///< how many more run up the edge than down it: 0 where the surface is closed
+  /// Two sides between which a sheet continues, or -1. A face without area joins a sheet only where
+  /// it is needed, as when it fills a T-junction.
+  int first = -1;
+  int second = -1;
+
+  NEARFIELD_INLINE bool joins() const { return faces == 2 || faces_with_area == 2; }
+};
+
+struct Topology {
+  const Vec3i* corners;  ///< welded
+  const bool* with_area;
+  std::int8_t* weights;  ///< as in RepairedMesh
+  Groups edges;          ///< of sides; an edge goes by the side that leads it
+
+  NEARFIELD_INLINE bool counts(int face) const { return weights[face] != 0 && with_area[face]; }
+
+  NEARFIELD_INLINE int from(int side) const { return corners[side / 3][side % 3]; }
+  NEARFIELD_INLINE int to(int side) const { return corners[side / 3][(side + 1) % 3]; }
+  NEARFIELD_INLINE int opposite(int side) const { return corners[side / 3][(side + 2) % 3]; }
+
+  /// 1 if the side, as it was read, runs up: from the lower vertex number to the higher. Else -1.
+  NEARFIELD_INLINE int direction(int side) const { return from(side) < to(side) ? 1 : -1; }
+  NEARFIELD_INLINE int flow(int side) const { return weights[side / 3] * direction(side); }
+
+  template <class Visit>
+  NEARFIELD_INLINE void for_each_side(int edge, const Visit& visit) const {
+    for (int side = edge; side != Groups::end; side = edges.next[side]) {
+      if (weights[side / 3] != 0) visit(side);
+    }
+  }
+
+  NEARFIELD_INLINE EdgeUse use_of(int edge) const {
+    EdgeUse use;
+    for_each_side(edge, [&](int side) {
+      const bool solid = with_area[side / 3];
+      use.flow += flow(side);
+      use.faces += 1;
+      use.faces_with_area += solid ? 1 : 0;
+      if (solid || use.first < 0) {
+        use.second = use.first;
+        use.first = side;
+      } else if (use.second < 0) {
+        use.second = side;
+      }
+    });
+    return use;
+  }
+};
+
+NEARFIELD_INLINE Vec3i sorted(const Vec3i& corners) {
+  const int low = lesser(corners.x, corners.y);
+  const int high = greater(corners.x, corners.y);
+  return {lesser(low, corners.z), greater(low, lesser(high, corners.z)), greater(high, corners.z)};
+}
+
+/// 1 or -1: equal for two faces on the same three vertices just when they face the same way.
+NEARFIELD_INLINE int handedness(const Vec3i& corners) {
+  return ((corners.x < corners.y) != (corners.y < corners.z)) != (corners.z < corners.x) ? 1 : -1;
+}
+
+/// The faces of the file that one face stands for.
+struct Copies {
+  int count;
+  int lean;  ///< 1 if most face as it does, -1 if most face the other way, 0 if they pair off
+};
+
+}  // namespace nearfield::detail

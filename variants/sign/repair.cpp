@@ -1,0 +1,139 @@
+#include <nearfield/variants/sign/holes.hpp>
+#include <nearfield/variants/sign/orienting.hpp>
+#include <nearfield/variants/sign/repair.hpp>
+#include <nearfield/variants/sign/work_list.hpp>
+#include <utility>
+#include <vector>
+
+namespace nearfield::detail {
+namespace {
+
+/// A ballot can decide more once the one before has taken effect. Real meshes need one or two.
+constexpr int most_ballots = 4;
+
+template <class T>
+using HostArray = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+template <class T, class Exec>
+Array<T, Exec> upload(const std::string& label, const Exec& exec, const std::vector<T>& values) {
+  const auto array = uninitialized<T, Exec>(label, static_cast<std::int64_t>(values.size()));
+  Kokkos::deep_copy(exec, array, HostArray<const T>(values.data(), values.size()));
+  exec.fence();
+  return array;
+}
+
+/// What the edges say of a mesh. Most meshes turn out to need nothing but caps.
+struct Survey {
+  bool has_copies;
+  bool has_junctions;
+  bool disagrees;
+  bool is_open;
+};
+
+template <class Exec>
+Survey survey_edges(const Exec& exec, const WeldedMesh<Exec>& welded) {
+  enum Finding { copies = 1, junction = 2, disagreement = 4, opening = 8 };
+  const Topology topology = welded.topology();
+  int found = 0;
+  Kokkos::parallel_reduce(
+      "nearfield::repair::survey", range(exec, welded.sides()),
+      KOKKOS_LAMBDA(int edge, int& findings) {
+        if (!topology.edges.leads[edge]) return;
+        const EdgeUse use = topology.use_of(edge);
+        if (use.faces > 2) findings |= junction;
+        if (use.flow != 0) findings |= opening;
+        if (use.faces != 2) return;
+        if (use.flow != 0) findings |= disagreement;
+        if (topology.opposite(use.first) == topology.opposite(use.second)) findings |= copies;
+      },
+      Kokkos::BOr<int>(found));
+  return {(found & copies) != 0, (found & junction) != 0, (found & disagreement) != 0,
+          (found & opening) != 0};
+}
+
+template <class Exec>
+void orient(const Exec& exec, const WeldedMesh<Exec>& welded, const Array<Copies, Exec>& copies,
+            bool has_junctions, RepairReport& report) {
+  Sheets<Exec> sheets = orient_sheets(exec, welded, copies);
+  for (int ballot = 0; has_junctions && report.repeated != 0 && ballot < most_ballots; ++ballot) {
+    if (!cancel_walls(exec, welded, copies, sheets, report)) break;
+    sheets = {};
+    sheets = orient_sheets(exec, welded, copies);  // they now join where the walls stood
+  }
+  for (int ballot = 0; has_junctions && ballot < most_ballots; ++ballot) {
+    if (!close_junctions(exec, welded, copies, sheets)) break;
+  }
+  const Topology topology = welded.topology();
+  report.turned = total_of(
+      "nearfield::repair::count_turned", exec, welded.faces, KOKKOS_LAMBDA(int face) {
+        return topology.counts(face) && topology.weights[face] * copies(face).lean < 0 ? 1 : 0;
+      });
+}
+
+/// An edge comes once for each face that runs along it unopposed.
+template <class Exec>
+std::vector<RimEdge> find_rims(const Exec& exec, const WeldedMesh<Exec>& welded) {
+  const Topology topology = welded.topology();
+  WorkList<RimEdge, Exec> list;
+  list.reserve(exec, "nearfield::repair::rims", welded.sides());
+  Kokkos::parallel_for(
+      "nearfield::repair::rims", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
+        if (!topology.edges.leads[edge]) return;
+        const int flow = topology.use_of(edge).flow;
+        if (flow == 0) return;
+        int first = Kokkos::reduction_identity<int>::min();
+        topology.for_each_side(edge, [&](int side) { first = lesser(first, side); });
+        const int from = topology.from(first);
+        const int to = topology.to(first);
+        const bool along = flow * topology.direction(first) > 0;
+        for (int left = greater(flow, -flow); left > 0; --left) {
+          list.add({first, along ? to : from, along ? from : to});
+        }
+      });
+  std::vector<RimEdge> rims(list.take(exec));
+  Kokkos::deep_copy(exec, HostArray<RimEdge>(rims.data(), rims.size()),
+                    Kokkos::subview(list.items, std::make_pair(std::size_t{0}, rims.size())));
+  exec.fence();
+  return rims;
+}
+
+/// Settles the weights, and returns the rims that remain.
+template <class Exec>
+std::vector<RimEdge> mend(const Exec& exec, RepairedMesh<Exec>& repaired) {
+  RepairReport& report = repaired.report;
+  const KeySlots<Exec> slots(repaired.mesh);
+  WeldedMesh<Exec> welded = weld(exec, repaired.mesh, slots, report);
+  repaired.weights = welded.weights;
+  find_edges(exec, welded, slots);
+
+  const Survey survey = survey_edges(exec, welded);
+  const bool is_regular =
+      !survey.has_copies && !survey.has_junctions && !survey.disagrees && report.zero_area == 0;
+  if (!is_regular) {
+    orient(exec, welded, merge_copies(exec, welded, slots, report), survey.has_junctions, report);
+  }
+  if (is_regular && !survey.is_open) return {};
+  return find_rims(exec, welded);
+}
+
+}  // namespace
+
+template <class Exec>
+RepairedMesh<Exec> repair(const Exec& exec, const MeshView<Exec>& mesh) {
+  RepairedMesh<Exec> repaired{mesh, {}, {}, {}, {}};
+  std::vector<RimEdge> rims = mend(exec, repaired);
+  if (rims.empty()) return repaired;
+
+  repaired.report.boundary_edges = static_cast<std::int64_t>(rims.size());
+  const Caps caps = cap_holes(std::move(rims), mesh.vertices.size());
+  repaired.report.holes = caps.holes;
+  repaired.caps = upload("nearfield::repair::caps", exec, caps.triangles);
+  repaired.rims = upload("nearfield::repair::cap_rims", exec, caps.rims);
+  return repaired;
+}
+
+#define NEARFIELD_INSTANTIATE(Exec) \
+  template RepairedMesh<Exec> repair(const Exec&, const MeshView<Exec>&);
+NEARFIELD_FOR_EACH_BACKEND(NEARFIELD_INSTANTIATE)
+
+}  // namespace nearfield::detail
