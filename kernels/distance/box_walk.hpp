@@ -1,0 +1,62 @@
+// The textbook search: down a binary tree of axis-aligned boxes, nearer child first.
+#pragma once
+
+#include <nearfield/kernels/box.hpp>
+#include <nearfield/kernels/distance/nearest.hpp>
+#include <nearfield/kernels/distance/triangle.hpp>
+#include <nearfield/kernels/tree/binary_tree.hpp>
+
+namespace nearfield::detail {
+
+/// Grown by the margin, and rounded outward.
+NEARFIELD_INLINE Box<float> box_around(const Corners& corners) {
+  Box<float> box{lesser(corners.a, lesser(corners.b, corners.c)),
+                 greater(corners.a, greater(corners.b, corners.c))};
+  const float farthest = largest(greater(box.high, box.low * -1.0F));
+  const float pad = margin * largest(box.sides()) + 0x1p-23F * farthest;
+  return {box.low - Vec3f{pad, pad, pad}, box.high + Vec3f{pad, pad, pad}};
+}
+
+/// Never more than the computed squared distance to a triangle in the box.
+NEARFIELD_INLINE float squared_bound(const Box<float>& box, const Vec3f& point) {
+  const Vec3f gap = greater(greater(box.low - point, point - box.high), Vec3f{});
+  return squared_length(gap) * (1 - margin);
+}
+
+struct BoxTree {
+  int leaves;
+  const Children* children;
+  const Box<float>* boxes;
+  const Triangle* triangles;
+  const int* names;  ///< each triangle's place in the mesh
+};
+
+NEARFIELD_INLINE void search(const BoxTree& tree, const Vec3f& point, Nearest<float>& nearest) {
+  struct Visit {
+    int node;
+    float bound;
+  };
+  Visit later[binary_tree_max_depth];
+  int waiting = 0;
+  Visit now{0, 0};
+  while (true) {
+    if (const int leaf = now.node - (tree.leaves - 1); leaf >= 0) {
+      nearest.offer(squared_distance(tree.triangles[leaf], point),
+                    [&](int) { return tree.names[leaf]; });
+    } else {
+      const Children children = tree.children[now.node];
+      const Visit left{children.left, squared_bound(tree.boxes[children.left], point)};
+      const Visit right{children.right, squared_bound(tree.boxes[children.right], point)};
+      now = left.bound <= right.bound ? left : right;
+      const Visit other = left.bound <= right.bound ? right : left;
+      if (other.bound <= nearest.squared) later[waiting++] = other;
+      if (now.bound <= nearest.squared) continue;
+    }
+    do {
+      if (waiting == 0) return;
+      now = later[--waiting];
+    } while (now.bound > nearest.squared);
+  }
+}
+
+}  // namespace nearfield::detail

@@ -1,0 +1,62 @@
+// The best answer so far, and where it goes in the end.
+#pragma once
+
+#include <climits>
+#include <cstdint>
+#include <nearfield/kernels/distance/frame.hpp>
+#include <nearfield/kernels/octet.hpp>
+
+namespace nearfield::detail {
+
+/// For one sample or eight. If `Named`, it also knows which triangle is nearest. A tie goes to the
+/// lowest name, so the order in which triangles are offered never matters.
+template <class Real, bool Named = true>
+struct Nearest {
+  Real squared;
+  int name[elements<Real>];
+
+  Nearest() = default;
+  NEARFIELD_INLINE explicit Nearest(float limit) : squared(limit) {
+    NEARFIELD_UNROLL
+    for (int i = 0; i < elements<Real>; ++i) name[i] = INT_MAX;
+  }
+
+  /// name_of(i) is called only for those elements that `distance` improves or ties.
+  template <class NameOf>
+  NEARFIELD_INLINE void offer(const Real& distance, [[maybe_unused]] const NameOf& name_of) {
+    if constexpr (Named) {
+      const unsigned as_near = at_most(distance, squared);
+      if (as_near == 0) return;
+      const unsigned as_far = at_most(squared, distance);
+      NEARFIELD_UNROLL
+      for (int i = 0; i < elements<Real>; ++i) {
+        const int to_beat = (as_far >> i & 1) != 0 ? name[i] : INT_MAX;
+        name[i] = (as_near >> i & 1) != 0 ? lesser(name_of(i), to_beat) : name[i];
+      }
+    }
+    squared = lesser(squared, distance);
+  }
+};
+
+/// The arrays of Answers, as a kernel sees them.
+struct Results {
+  float* distance;
+  int* closest;  ///< may be null
+  Frame frame;
+  double band;
+
+  /// Just past the band: a search need not look farther.
+  NEARFIELD_INLINE float reach() const {
+    const double local = lesser(frame.local_length(band), 1e18);
+    return static_cast<float>(greater(local, 1e-18)) * (1 + margin);
+  }
+  NEARFIELD_INLINE float squared_reach() const { return reach() * reach(); }
+
+  NEARFIELD_INLINE void store(std::int64_t offset, float squared, int name) const {
+    const double length = frame.world_length(::sqrtf(squared));
+    distance[offset] = static_cast<float>(lesser(length, band));
+    if (closest != nullptr) closest[offset] = length <= band ? name : -1;
+  }
+};
+
+}  // namespace nearfield::detail

@@ -1,0 +1,47 @@
+// A tree whose boxes turn with the surface. Seen from afar, a wide patch of surface lies at almost
+// one distance, and an axis-aligned box around any tilted piece of it sticks out toward the sample.
+// A box that lies flat on its piece does not, so a search opens far fewer.
+#pragma once
+
+#include <nearfield/kernels/distance/frame.hpp>
+#include <nearfield/kernels/distance/triangle.hpp>
+
+namespace nearfield::detail {
+
+constexpr int arity = 4;
+/// A node this deep is a leaf whatever its size, so no stack can overflow.
+constexpr int tight_tree_max_depth = 48;
+
+struct alignas(16) Node {
+  Diamond diamond;   ///< its centre is the box's too
+  Vec3f u, v;        ///< two of the box's axes
+  Vec3f half;        ///< half its sides, margin included
+  int first, count;  ///< the triangles below, which lie together
+  int children;      ///< the first of `arity` that lie together; 0 in a leaf
+
+  NEARFIELD_INLINE bool is_leaf() const { return children == 0; }
+};
+
+/// Never more than the computed squared distance to a triangle below the node.
+template <class Real>
+NEARFIELD_INLINE Real squared_bound(const Node& node, const Vec3<Real>& point) {
+  const Vec3<Real> offset = offset_from(node.diamond.centre, point);
+  const auto gap = [&](const Vec3f& axis, float half) -> Real {
+    return greater(multiply_subtract(magnitude(along(axis, offset)), 1 - margin / 2, half), 0.0F);
+  };
+  return squared_length<Real>({gap(node.u, node.half.x), gap(node.v, node.half.y),
+                               gap(third_axis(node.u, node.v), node.half.z)});
+}
+
+/// The root is node 0.
+struct TightTree {
+  const Node* nodes;
+  const int* parents;
+  // For each triangle:
+  const Triangle* triangles;
+  const Diamond* diamonds;
+  const int* leaves;
+  const int* names;  ///< its place in the mesh
+};
+
+}  // namespace nearfield::detail

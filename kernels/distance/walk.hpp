@@ -1,0 +1,135 @@
+// Searching the tight tree for a packet of samples, which opens a node if any of them needs it. The
+// packet is a warp with a sample in each lane, or an Octet on a CPU, or one lone sample.
+#pragma once
+
+#include <nearfield/kernels/distance/nearest.hpp>
+#include <nearfield/kernels/distance/samples.hpp>
+#include <nearfield/kernels/distance/tight_tree.hpp>
+
+namespace nearfield::detail {
+
+/// The nodes that a packet has put off. All its lanes share one.
+struct WalkStack {
+  int nodes[(arity - 1) * tight_tree_max_depth];
+};
+
+template <class Real, int Width, bool Named = true>
+class Walk {
+ public:
+  NEARFIELD_INLINE Walk(const TightTree& tree, const Warp<Width>& warp, WalkStack& stack,
+                        const Vec3<Real>& point, float squared_reach)
+      : tree_(tree), warp_(warp), stack_(stack), point_(point), nearest_(squared_reach) {}
+
+  /// Searches the whole tree, beginning at `seed`. If the closest triangle is near that node, most
+  /// of the others fail their first test.
+  NEARFIELD_INLINE const Nearest<Real, Named>& climb_from(int seed) {
+    descend(seed);
+    for (int node = seed; node != 0; node = tree_.parents[node]) {
+      // Siblings lie together, after the root.
+      for (int other = 1; other < arity; ++other) descend(((node - 1) ^ other) + 1);
+    }
+    return nearest_;
+  }
+
+ private:
+  NEARFIELD_INLINE bool wanted(const Real& bound) const {
+    return warp_.vote(at_most(bound, nearest_.squared) != 0) != 0;
+  }
+
+  NEARFIELD_INLINE void descend(int top) {
+    for (int index = top;; index = pop()) {
+      // The best distance may have shrunk since this node was put off.
+      if (wanted(squared_bound(tree_.nodes[index], point_))) {
+        while (index >= 0) index = open(tree_.nodes[index]);
+      }
+      if (waiting_ == 0) return;
+    }
+  }
+
+  /// Returns the nearest child that is wanted, or -1, and puts off the others.
+  NEARFIELD_INLINE int open(const Node& node) {
+    if (node.is_leaf()) {
+      for (int t = node.first; t < node.first + node.count; ++t) {
+        nearest_.offer(squared_distance(tree_.triangles[t], point_),
+                       [&](int) { return tree_.names[t]; });
+      }
+      return -1;
+    }
+    int next = -1;
+    float next_bound = 0;
+    for (int child = node.children; child < node.children + arity; ++child) {
+      const Real bounds = squared_bound(tree_.nodes[child], point_);
+      if (!wanted(bounds)) continue;
+      const float bound = warp_.from(element(bounds, 0), 0);
+      const bool nearer = next < 0 || bound < next_bound;
+      if (next >= 0) push(nearer ? next : child);
+      next = nearer ? child : next;
+      next_bound = nearer ? bound : next_bound;
+    }
+    return next;
+  }
+
+  NEARFIELD_INLINE void push(int node) {
+    if (warp_.lane == 0) stack_.nodes[waiting_] = node;
+    ++waiting_;
+  }
+  NEARFIELD_INLINE int pop() {
+    --waiting_;
+    return warp_.from(warp_.lane == 0 ? stack_.nodes[waiting_] : 0, 0);
+  }
+
+  const TightTree& tree_;
+  Warp<Width> warp_;
+  WalkStack& stack_;
+  int waiting_ = 0;
+  Vec3<Real> point_;
+  Nearest<Real, Named> nearest_;
+};
+
+/// All that a kernel needs to answer one call from the tight tree.
+struct Search {
+  TightTree tree;
+  Samples samples;
+  Results results;
+};
+
+/// One sample, alone.
+NEARFIELD_INLINE Nearest<float> walk_alone(const TightTree& tree, const Vec3f& point, int seed,
+                                           float squared_reach) {
+  WalkStack stack;
+  return Walk<float, 1>(tree, {0}, stack, point, squared_reach).climb_from(seed);
+}
+
+/// The leaf that is closest to a sample in the middle of a brick, or the root if none is in reach.
+NEARFIELD_INLINE int find_seed(const Search& search, std::int64_t brick) {
+  TightTree tree = search.tree;
+  tree.names = tree.leaves;
+  const int middle = search.samples.points != nullptr ? brick_size / 2 : 7;
+  const Vec3f point = search.samples.in_brick(brick, middle).position;
+  const int leaf = walk_alone(tree, point, 0, search.results.squared_reach()).name[0];
+  return leaf == INT_MAX ? 0 : leaf;
+}
+
+/// Answers a brick, a packet at a time.
+template <class Real, bool Named, int Width>
+NEARFIELD_INLINE void walk_brick(const Search& search, std::int64_t brick, int seed,
+                                 const Warp<Width>& warp, WalkStack& stack) {
+  constexpr int each = elements<Real>;
+  for (int first = warp.lane * each; first < brick_size; first += Width * each) {
+    Vec3<Real> point{0.0F, 0.0F, 0.0F};
+    std::int64_t offsets[each];
+    for (int i = 0; i < each; ++i) {
+      const Sample sample = search.samples.in_brick(brick, first + i);
+      for (int axis = 0; axis < 3; ++axis) set_element(point[axis], i, sample.position[axis]);
+      offsets[i] = sample.offset;
+    }
+    Walk<Real, Width, Named> walk(search.tree, warp, stack, point, search.results.squared_reach());
+    const auto& nearest = walk.climb_from(seed);
+    for (int i = 0; i < each; ++i) {
+      if (offsets[i] < 0) continue;
+      search.results.store(offsets[i], element(nearest.squared, i), nearest.name[i]);
+    }
+  }
+}
+
+}  // namespace nearfield::detail

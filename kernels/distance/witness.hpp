@@ -1,0 +1,100 @@
+// Culling by witnesses. A cube of samples has eight parts, and each part keeps a witness: the point
+// of the surface nearest to its centre that has been seen so far. A candidate (a node or a
+// triangle) is dropped for a part if every sample of that part is nearer to the witness.
+// docs/algorithm.md has the proofs.
+#pragma once
+
+#include <nearfield/kernels/distance/samples.hpp>
+#include <nearfield/kernels/distance/tight_tree.hpp>
+
+namespace nearfield::detail {
+
+/// Where the eight parts of a cube lie.
+struct Parts {
+  Vec3f low, high;  ///< the centres of the first and the last part
+  Vec3f half;       ///< no sample is farther than this from its part's centre, on each axis
+
+  NEARFIELD_INLINE Vec3f centre(int part) const {
+    const Vec3i upper = octant(part);
+    return {upper.x != 0 ? high.x : low.x, upper.y != 0 ? high.y : low.y,
+            upper.z != 0 ? high.z : low.z};
+  }
+  template <class Octet>
+  NEARFIELD_INLINE Vec3<Octet> centres() const {
+    Vec3<Octet> all{0.0F, 0.0F, 0.0F};
+    NEARFIELD_UNROLL
+    for (int part = 0; part < 8; ++part) {
+      all.x.set(part, centre(part).x);
+      all.y.set(part, centre(part).y);
+      all.z.set(part, centre(part).z);
+    }
+    return all;
+  }
+};
+
+struct Witness {
+  Vec3f point;
+  float error;  ///< how far rounding may have put it from its triangle
+  int triangle;
+};
+
+NEARFIELD_INLINE Witness witness_on(const TightTree& tree, int triangle, const Vec3f& centre) {
+  const Vec3f point = closest_point(tree.triangles[triangle], centre);
+  const float size = tree.diamonds[triangle].spread;
+  return {point, margin * size + 0x1p-24F * manhattan_length(point), triangle};
+}
+
+/// The witnesses of the eight parts. They lie in scratch, and one lane looks after each.
+template <class Octet>
+class alignas(32) Witnesses {
+ public:
+  /// `band` is the distance beyond which nothing matters.
+  NEARFIELD_INLINE void set(int part, const Witness& witness, const Parts& parts, float band) {
+    const float squared = squared_length(witness.point - parts.centre(part));
+    const float radius = ::sqrtf(squared_length(parts.half));
+    const float reach = ::sqrtf(squared) + 2 * radius + witness.error;
+    const float cap = lesser(reach, band + radius) * (1 + 2 * margin);
+    point_.x.set(part, witness.point.x);
+    point_.y.set(part, witness.point.y);
+    point_.z.set(part, witness.point.z);
+    squared_.set(part, squared);
+    limit_.set(part, squared + 2 * reach * (witness.error + margin * reach));
+    per_spread_.set(part, 2 * largest(parts.half) + 2 * margin * (reach + margin));
+    squared_cap_.set(part, cap * cap);
+    error_[part] = witness.error;
+    triangle_[part] = witness.triangle;
+  }
+  NEARFIELD_INLINE Witness get(int part) const {
+    return {{point_.x[part], point_.y[part], point_.z[part]}, error_[part], triangle_[part]};
+  }
+
+  /// The squared distance from each part's centre to its witness.
+  NEARFIELD_INLINE const Octet& squared() const { return squared_; }
+
+  /// A bit for each part that may need a candidate, given its squared `distance` from each centre.
+  /// Moving from the centre to a sample shifts the balance between the witness and a point of the
+  /// candidate by at most 2 * half * (how far apart those two are), summed over the axes.
+  NEARFIELD_INLINE unsigned may_need(const Octet& distance, const Diamond& candidate,
+                                     const Parts& parts) const {
+    const Vec3<Octet> apart = offset_from(candidate.centre, point_);
+    Octet allowed = multiply_add(per_spread_, candidate.spread, limit_);
+    allowed = multiply_add(magnitude(apart.x), 2 * parts.half.x, allowed);
+    allowed = multiply_add(magnitude(apart.y), 2 * parts.half.y, allowed);
+    allowed = multiply_add(magnitude(apart.z), 2 * parts.half.z, allowed);
+    return at_most(distance, allowed);
+  }
+
+  /// A bit for each part whose samples may be within the witness's distance, and within the band,
+  /// of a node with this `bound`.
+  NEARFIELD_INLINE unsigned may_reach(const Octet& bound) const {
+    return at_most(bound, squared_cap_);
+  }
+
+ private:
+  Vec3<Octet> point_;
+  Octet squared_, limit_, per_spread_, squared_cap_;
+  float error_[8];
+  int triangle_[8];
+};
+
+}  // namespace nearfield::detail

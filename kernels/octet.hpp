@@ -1,0 +1,106 @@
+// Eight floats that are computed alike: vector registers on a CPU, eight of a thread's registers on
+// a GPU. Geometry is written once over a type `Real`, which is a float or an Octet.
+#pragma once
+
+#include <nearfield/kernels/instructions.hpp>
+
+namespace nearfield::detail {
+
+/// `Unit` says what one register holds: see OneFloat below, and kernels/vector_unit.hpp.
+template <class Unit>
+struct Octet {
+  static constexpr int registers = 8 / Unit::width;
+  typename Unit::Register part[registers];
+
+  Octet() = default;
+  /// A float stands for eight copies of itself.
+  NEARFIELD_INLINE Octet(float value) {  // NOLINT(google-explicit-constructor)
+    NEARFIELD_UNROLL
+    for (int r = 0; r < registers; ++r) part[r] = Unit::broadcast(value);
+  }
+
+  NEARFIELD_INLINE float operator[](int i) const {
+    return Unit::get(part[i / Unit::width], i % Unit::width);
+  }
+  NEARFIELD_INLINE void set(int i, float value) {
+    Unit::set(part[i / Unit::width], i % Unit::width, value);
+  }
+
+#define NEARFIELD_ELEMENTWISE(signature, expression)                 \
+  NEARFIELD_INLINE friend Octet signature {                          \
+    Octet result;                                                    \
+    NEARFIELD_UNROLL                                                 \
+    for (int r = 0; r < registers; ++r) result.part[r] = expression; \
+    return result;                                                   \
+  }
+  NEARFIELD_ELEMENTWISE(operator+(const Octet& a, const Octet& b), a.part[r] + b.part[r])
+  NEARFIELD_ELEMENTWISE(operator-(const Octet& a, const Octet& b), a.part[r] - b.part[r])
+  NEARFIELD_ELEMENTWISE(operator*(const Octet& a, const Octet& b), a.part[r] * b.part[r])
+  NEARFIELD_ELEMENTWISE(multiply_add(const Octet& a, const Octet& b, const Octet& c),
+                        Unit::multiply_add(a.part[r], b.part[r], c.part[r]))
+  NEARFIELD_ELEMENTWISE(multiply_subtract(const Octet& a, const Octet& b, const Octet& c),
+                        Unit::multiply_add(a.part[r], b.part[r], -c.part[r]))
+  NEARFIELD_ELEMENTWISE(lesser(const Octet& a, const Octet& b), Unit::lesser(a.part[r], b.part[r]))
+  NEARFIELD_ELEMENTWISE(greater(const Octet& a, const Octet& b),
+                        Unit::greater(a.part[r], b.part[r]))
+  NEARFIELD_ELEMENTWISE(magnitude(const Octet& a), Unit::magnitude(a.part[r]))
+  NEARFIELD_ELEMENTWISE(by_sign(const Octet& a, const Octet& negative, const Octet& otherwise),
+                        a.part[r] < 0.0F ? negative.part[r] : otherwise.part[r])
+  /// Replaces the bits of `mask` by those of `tag`.
+  NEARFIELD_ELEMENTWISE(tagged(const Octet& a, int mask, int tag),
+                        Unit::tagged(a.part[r], mask, tag))
+#undef NEARFIELD_ELEMENTWISE
+
+  /// Bit i says whether a[i] <= b[i].
+  NEARFIELD_INLINE friend unsigned at_most(const Octet& a, const Octet& b) {
+    unsigned bits = 0;
+    NEARFIELD_UNROLL
+    for (int r = 0; r < registers; ++r) {
+      bits |= Unit::at_most(a.part[r], b.part[r]) << r * Unit::width;
+    }
+    return bits;
+  }
+};
+
+// The same operations on a lone float.
+NEARFIELD_INLINE float by_sign(float a, float negative, float otherwise) {
+  return a < 0 ? negative : otherwise;
+}
+NEARFIELD_INLINE unsigned at_most(float a, float b) { return a <= b ? 1 : 0; }
+
+/// The registers of a GPU thread.
+struct OneFloat {
+  using Register = float;
+  static constexpr int width = 1;
+
+  NEARFIELD_INLINE static float broadcast(float value) { return value; }
+  NEARFIELD_INLINE static float get(float a, int /*i*/) { return a; }
+  NEARFIELD_INLINE static void set(float& a, int /*i*/, float value) { a = value; }
+  NEARFIELD_INLINE static float multiply_add(float a, float b, float c) {
+    return detail::multiply_add(a, b, c);
+  }
+  NEARFIELD_INLINE static float lesser(float a, float b) { return detail::lesser(a, b); }
+  NEARFIELD_INLINE static float greater(float a, float b) { return detail::greater(a, b); }
+  NEARFIELD_INLINE static float magnitude(float a) { return detail::magnitude(a); }
+  NEARFIELD_INLINE static float tagged(float a, int mask, int tag) {
+    return same_bits<float>((same_bits<int>(a) & ~mask) | tag);
+  }
+  NEARFIELD_INLINE static unsigned at_most(float a, float b) { return detail::at_most(a, b); }
+};
+
+/// The elements of a `Real`, whichever it is.
+template <class Real>
+constexpr int elements = sizeof(Real) / sizeof(float);
+
+NEARFIELD_INLINE float element(float real, int /*i*/) { return real; }
+NEARFIELD_INLINE void set_element(float& real, int /*i*/, float value) { real = value; }
+template <class Unit>
+NEARFIELD_INLINE float element(const Octet<Unit>& real, int i) {
+  return real[i];
+}
+template <class Unit>
+NEARFIELD_INLINE void set_element(Octet<Unit>& real, int i, float value) {
+  real.set(i, value);
+}
+
+}  // namespace nearfield::detail

@@ -1,0 +1,27 @@
+# The CPU's packet kernels, compiled once for each instruction set and without Kokkos.
+add_library(nearfield_vector_paths STATIC distance/vector_path.cpp)
+function(nearfield_add_vector_path name)
+  add_library(nearfield_${name} OBJECT distance/vector_kernels.cpp)
+  target_compile_definitions(nearfield_${name} PRIVATE NEARFIELD_PATH=${name})
+  target_compile_options(nearfield_${name} PRIVATE ${ARGN})
+  target_sources(nearfield_vector_paths PRIVATE $<TARGET_OBJECTS:nearfield_${name}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  nearfield_add_vector_path(neon)
+else()
+  nearfield_add_vector_path(portable)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  nearfield_add_vector_path(avx2 -mavx2)
+  nearfield_add_vector_path(avx512 -mavx512vl -mavx512dq -mavx512bw)
+endif()
+
+add_library(nearfield_variants STATIC distance/variants.cpp)
+target_link_libraries(nearfield_variants PUBLIC Kokkos::kokkos PRIVATE nearfield_vector_paths)
+
+foreach(folder sign features)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()

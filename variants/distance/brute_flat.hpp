@@ -1,0 +1,30 @@
+// Rung 1: a sample to a thread, and every triangle for every sample.
+#pragma once
+
+#include <nearfield/variants/distance/make_solver.hpp>
+
+namespace nearfield::detail {
+
+template <class Exec>
+struct BruteFlat {
+  using Structure = TriangleList<Exec>;
+  static double cost(int triangles) { return triangles; }
+
+  static void answer(const Exec& exec, const Structure& list, const Samples& samples,
+                     const Results& results) {
+    const auto triangles = list.triangles;
+    const int count = static_cast<int>(triangles.size());
+    Kokkos::parallel_for(
+        "nearfield::distance::brute_flat", range(exec, samples.count),
+        KOKKOS_LAMBDA(std::int64_t sample) {
+          const Vec3f point = samples.position(sample);
+          Nearest<float> nearest(results.squared_reach());
+          for (int t = 0; t < count; ++t) {
+            nearest.offer(squared_distance(triangles(t), point), [&](int) { return t; });
+          }
+          results.store(sample, nearest.squared, nearest.name[0]);
+        });
+  }
+};
+
+}  // namespace nearfield::detail

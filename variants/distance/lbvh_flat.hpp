@@ -1,0 +1,55 @@
+// Rung 4, the textbook tree: Karras's hierarchy with axis-aligned boxes, and a sample to a thread
+// in the order of the rows. This is the baseline that the rungs above it are measured against.
+#pragma once
+
+#include <nearfield/kernels/distance/box_walk.hpp>
+#include <nearfield/variants/distance/make_solver.hpp>
+#include <nearfield/variants/tree/hierarchy.hpp>
+
+namespace nearfield::detail {
+
+template <class Exec>
+struct Lbvh {
+  Array<Children, Exec> children;
+  Array<Box<float>, Exec> boxes;
+  Array<Triangle, Exec> triangles;
+  Array<int, Exec> names;
+
+  static Lbvh build(const Exec& exec, const Surface<Exec>& surface) {
+    const KeyedValues<Exec> order = surface.sorted(exec);
+    const Hierarchy<Exec> hierarchy = build_hierarchy(exec, order.keys);
+    const auto boxes = fold_upward<Box<float>>(
+        "nearfield::lbvh::boxes", exec, hierarchy,
+        KOKKOS_LAMBDA(int leaf) { return box_around(surface.corners(order.values(leaf))); },
+        KOKKOS_LAMBDA(Box<float> left, const Box<float>& right) {
+          left.include(right);
+          return left;
+        });
+    return {hierarchy.children, boxes, make_triangles(exec, surface, order.values), order.values};
+  }
+
+  BoxTree tree() const {
+    return {static_cast<int>(names.size()), children.data(), boxes.data(), triangles.data(),
+            names.data()};
+  }
+};
+
+template <class Exec>
+struct LbvhFlat {
+  using Structure = Lbvh<Exec>;
+  static double cost(int triangles) { return std::min(triangles, 5000); }
+
+  static void answer(const Exec& exec, const Structure& lbvh, const Samples& samples,
+                     const Results& results) {
+    const BoxTree tree = lbvh.tree();
+    Kokkos::parallel_for(
+        "nearfield::distance::lbvh_flat", uneven_range(exec, samples.count),
+        KOKKOS_LAMBDA(std::int64_t sample) {
+          Nearest<float> nearest(results.squared_reach());
+          search(tree, samples.position(sample), nearest);
+          results.store(sample, nearest.squared, nearest.name[0]);
+        });
+  }
+};
+
+}  // namespace nearfield::detail

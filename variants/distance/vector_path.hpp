@@ -1,0 +1,23 @@
+// The packet kernels for a CPU. vector_kernels.cpp is compiled once for each instruction set, and
+// the program picks a copy when it runs, so that a build from a login node suits any compute node.
+#pragma once
+
+#include <cstdint>
+#include <nearfield/kernels/distance/walk.hpp>
+#include <vector>
+
+namespace nearfield::detail {
+
+struct VectorPath {
+  const char* name;
+  void (*walk_brick)(const Search& search, std::int64_t brick, int seed, WalkStack& stack);
+  void (*cull_block)(const Search& search, std::int64_t block, int* seeds);
+};
+
+/// Those that this CPU can run, the fastest last. All give the same bytes.
+std::vector<const VectorPath*> usable_vector_paths();
+
+/// The fastest, unless the environment variable NEARFIELD_VECTOR_PATH names another usable one.
+const VectorPath& vector_path();
+
+}  // namespace nearfield::detail
