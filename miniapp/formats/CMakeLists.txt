@@ -10,7 +10,10 @@ add_library(nearfield_formats STATIC
   off.cpp
   output_file.cpp
   outputs.cpp
+  picture/canvas.cpp
+  picture/figure.cpp
   ply.cpp
+  png.cpp
   points.cpp
   polygon.cpp
   records.cpp

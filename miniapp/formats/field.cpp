@@ -4,6 +4,7 @@
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/field.hpp>
 #include <nearfield/miniapp/formats/npy.hpp>
+#include <nearfield/miniapp/formats/picture/figure.hpp>
 #include <nearfield/miniapp/formats/strings.hpp>
 #include <type_traits>
 #include <utility>
@@ -126,6 +127,22 @@ class TextWriter final : public Writer<float> {
   std::size_t done_ = 0;
 };
 
+class PictureWriter final : public Writer<float> {
+ public:
+  PictureWriter(Outputs& outputs, const std::string& path, const FieldInfo& field)
+      : file_(outputs.open(path, usual_bytes)), is_signed_(field.is_signed), slices_(field.grid) {}
+
+  void append(const float* values, std::size_t count) override { slices_.append(values, count); }
+  void finish() override { write_png(draw_figure(slices_, is_signed_), file_); }
+
+ private:
+  static constexpr std::uint64_t usual_bytes = 1 << 20;
+
+  OutputFile& file_;
+  bool is_signed_;
+  MiddleSlices slices_;
+};
+
 /// What a .npy cannot say for itself, as JSON. Its strings are words of our own.
 std::string side_file(const FieldInfo& field) {
   std::string text = "{\n";
@@ -221,6 +238,7 @@ WriterPtr<float> open_field(Outputs& outputs, const std::string& path, const Fie
   if (extension == ".vti") return open_vti(outputs, path, field);
   if (extension == ".nrrd") return open_nrrd(outputs, path, field);
   if (extension == ".sdf") return open_sdf(outputs, path, field);
+  if (extension == ".png") return std::make_unique<PictureWriter>(outputs, path, field);
   throw BadInput(path, std::string("a grid goes in a .npy, .vti, .nrrd, .sdf or .png") +
                            (extension == ".csv" ? "; .csv is for --points" : ""));
 }
