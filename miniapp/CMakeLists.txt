@@ -1,0 +1,51 @@
+add_subdirectory(formats)
+
+# The only sources of the program that include Kokkos, and so the only ones that nvcc compiles. They
+# are objects of nearfield_app, since calls go both ways.
+add_library(nearfield_bridge OBJECT
+  backends/kokkos.cpp
+  distance/engine.cpp)
+target_link_libraries(nearfield_bridge PRIVATE Kokkos::kokkos nearfield_variants nearfield_features)
+
+# All of the program but main(), for the tests too.
+add_library(nearfield_app STATIC
+  backends/backend.cpp
+  backends/host.cpp
+  cli/arguments.cpp
+  cli/parser.cpp
+  commands.cpp
+  console/log.cpp
+  console/progress.cpp
+  console/text.cpp
+  distance/budget.cpp
+  distance/checker.cpp
+  distance/describe.cpp
+  distance/files.cpp
+  distance/judge.cpp
+  distance/options.cpp
+  distance/placement.cpp
+  distance/problem.cpp
+  distance/question.cpp
+  distance/stream.cpp
+  distance/windows.cpp
+  generate/command.cpp
+  generate/knot.cpp
+  list.cpp
+  program.cpp
+  runner/json_lines.cpp
+  runner/problem_command.cpp
+  runner/record.cpp
+  runner/runner.cpp
+  runner/summary.cpp
+  signals.cpp)
+target_link_libraries(nearfield_app
+  PUBLIC nearfield_formats
+  PRIVATE nearfield_bridge nearfield_build_info CLI11::CLI11 FastFloat::fast_float
+    nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads)
+# Optimising these fully takes long, and they run once.
+set_source_files_properties(cli/parser.cpp console/log.cpp runner/record.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)
+
+add_executable(nearfield main.cpp)
+target_link_libraries(nearfield PRIVATE nearfield_app)
+set_target_properties(nearfield PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
