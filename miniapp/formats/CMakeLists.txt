@@ -19,6 +19,7 @@ add_library(nearfield_formats STATIC
   records.cpp
   stl.cpp
   table.cpp
+  table_layout.cpp
   text_cursor.cpp
   threads.cpp)
 target_link_libraries(nearfield_formats

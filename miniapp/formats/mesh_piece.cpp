@@ -1,4 +1,5 @@
 #include <nearfield/miniapp/bad_input.hpp>
+#include <nearfield/miniapp/formats/big_vectors.hpp>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>
 #include <nearfield/miniapp/formats/polygon.hpp>
 #include <nearfield/miniapp/formats/threads.hpp>
@@ -22,18 +23,6 @@ struct Tally {
   }
 };
 
-template <class T>
-std::vector<T> concatenate(std::vector<MeshPiece>& pieces, std::vector<T> MeshPiece::*member,
-                           std::size_t total) {
-  std::vector<T> all;
-  all.reserve(total);
-  for (MeshPiece& piece : pieces) {
-    const std::vector<T> part = std::move(piece.*member);  // Freed as we go.
-    all.insert(all.end(), part.begin(), part.end());
-  }
-  return all;
-}
-
 /// Mends the fans and numbers the faces. Piece p began at `first_triangle[p]`.
 void split_polygons(Mesh& mesh, const std::vector<MeshPiece>& pieces,
                     const std::vector<std::size_t>& first_triangle, const InputFile& file,
@@ -51,7 +40,7 @@ void split_polygons(Mesh& mesh, const std::vector<MeshPiece>& pieces,
   Tally all_crossed;
   Tally too_short;
   int face = 0;
-  mesh.faces.reserve(mesh.triangles.size());
+  mesh.faces = room_for<int>(mesh.triangles.size());
   for (std::size_t p = 0; p < pieces.size(); ++p) {
     all_crossed.add(crossed[p]);
     for (const MeshPiece::Polygon& polygon : pieces[p].polygons) {
@@ -89,8 +78,8 @@ Mesh join(std::vector<MeshPiece> pieces, const InputFile& file, const Warn& warn
 
   Mesh mesh;
   run_tasks(2, [&](std::size_t task) {
-    if (task == 0) mesh.vertices = concatenate(pieces, &MeshPiece::vertices, vertices);
-    if (task == 1) mesh.triangles = concatenate(pieces, &MeshPiece::triangles, triangles);
+    if (task == 0) mesh.vertices = concatenate(pieces, &MeshPiece::vertices);
+    if (task == 1) mesh.triangles = concatenate(pieces, &MeshPiece::triangles);
   });
   if (polygons > 0) split_polygons(mesh, pieces, first_triangle, file, warn);
   return mesh;

@@ -27,7 +27,8 @@ std::optional<double> NumberParser::parse(std::string_view word) {
   if (word.empty()) return std::nullopt;
   double value = 0;
   const char* word_end = word.data() + word.size();
-  if (parse_plain(word.data(), word_end, value) == word_end) return value;
+  const auto ends_word = [&](const char* end) { return end == word_end; };
+  if (parse_plain(word.data(), word_end, value, ends_word) == word_end) return value;
 
   constexpr std::size_t longest = 400;  // Holds any double that printf's %f writes.
   if (word.size() > longest) return std::nullopt;

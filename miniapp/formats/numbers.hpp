@@ -13,9 +13,13 @@ namespace nearfield::app {
 /// evidence from the rest of the file, so that check() can refuse a doubtful reading.
 class NumberParser {
  public:
-  /// Reads the plain C number that starts at `first`. Returns its end, or `first` if there is none.
-  const char* parse_plain(const char* first, const char* last, double& value) {
+  /// The quick way: reads a plain C number at `first`, if ends_word() accepts where it stops.
+  /// Returns that place, or else `first`.
+  template <class EndsWord>
+  const char* parse_plain(const char* first, const char* last, double& value,
+                          const EndsWord& ends_word) {
     const char* end = fast_float::from_chars(first, last, value).ptr;
+    if (end == first || !ends_word(end)) return first;
     if (end - first > 4 && end[-4] == '.' && doubtful_point_.empty()) {
       note_point({first, static_cast<std::size_t>(end - first)});
     }

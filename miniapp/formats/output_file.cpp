@@ -132,6 +132,19 @@ OutputFile::~OutputFile() {
   temporaries().remove(temporary_);
 }
 
+// This also saves seconds in publish(): before ext4 lets one file replace another, it starts
+// writing all the data that has no place on the disk yet.
+bool OutputFile::reserve([[maybe_unused]] std::uint64_t bytes) {
+#ifdef FALLOC_FL_KEEP_SIZE
+  if (fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes)) == 0) {
+    reserved_ = bytes;
+  } else if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) {
+    refuse(path_);
+  }
+#endif
+  return reserved_ > 0;
+}
+
 void OutputFile::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
@@ -146,6 +159,11 @@ void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) {
 }
 
 void OutputFile::close() {
+  if (reserved_ > 0) {
+    const off_t size = lseek(descriptor_, 0, SEEK_END);
+    if (static_cast<std::uint64_t>(size) < reserved_ && ftruncate(descriptor_, size) != 0)
+      fail(path_);
+  }
   // A link cannot replace a file, so a nameless one gets a hidden name for the rename.
   if (!target_.empty() && temporary_.empty()) {
     const std::string source = name_of_descriptor(descriptor_);

@@ -23,6 +23,10 @@ class OutputFile {
   const std::string& path() const { return path_; }
   int descriptor() const { return descriptor_; }
 
+  /// Claims disk space ahead of writing, if the file system can; close() returns what is unused.
+  /// Throws BadInput if there is too little, as under a quota.
+  bool reserve(std::uint64_t bytes);
+
   void write(std::string_view bytes);
   /// Not for a pipe. A later write() goes on from here.
   void write_at(std::uint64_t offset, std::string_view bytes);
@@ -44,6 +48,7 @@ class OutputFile {
   std::string target_;     // Where links lead. Empty for a device or a pipe.
   std::string temporary_;  // The name that the bytes have for now, if any.
   int descriptor_ = -1;
+  std::uint64_t reserved_ = 0;
 };
 
 /// The absolute path that writing to `path` would reach, through any symbolic links.

@@ -30,12 +30,12 @@ OutputFile& Outputs::open(const std::string& path, std::uint64_t bytes) {
     if (same_file(path, file.path())) throw BadInput(path, "is named as an output twice");
   }
   std::list<OutputFile> opened;
-  check_room(opened.emplace_back(path), bytes);
+  claim_room(opened.emplace_back(path), bytes);
   files_.splice(files_.end(), opened);
   return files_.back();
 }
 
-void Outputs::check_room(const OutputFile& file, std::uint64_t bytes) {
+void Outputs::claim_room(OutputFile& file, std::uint64_t bytes) {
   struct stat status {};
   if (fstat(file.descriptor(), &status) != 0 || !S_ISREG(status.st_mode)) return;
 
@@ -58,7 +58,7 @@ void Outputs::check_room(const OutputFile& file, std::uint64_t bytes) {
               ", but its disk has only " + size_in_words(available) + " free");
     }
   }
-  promised += bytes;
+  if (!file.reserve(bytes)) promised += bytes;
 }
 
 void Outputs::commit() {

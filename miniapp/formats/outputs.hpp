@@ -26,11 +26,11 @@ class Outputs {
   void commit();
 
  private:
-  void check_room(const OutputFile& file, std::uint64_t bytes);
+  void claim_room(OutputFile& file, std::uint64_t bytes);
 
   std::vector<std::string> inputs_;
   std::list<OutputFile> files_;
-  std::map<std::uint64_t, std::uint64_t> bytes_on_device_;
+  std::map<std::uint64_t, std::uint64_t> bytes_on_device_;  // Needed, but not reserved.
 };
 
 /// Whether two paths lead to one regular file, or would once it is made.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nearfield/miniapp/bad_input.hpp>
+#include <nearfield/miniapp/formats/big_vectors.hpp>
 #include <nearfield/miniapp/formats/mesh.hpp>
 #include <nearfield/miniapp/formats/npy.hpp>
 #include <nearfield/miniapp/formats/table.hpp>
@@ -17,7 +18,7 @@ std::vector<Vec3d> read_npy_points(const InputFile& file) {
   }
   const std::int64_t count = array.shape[0];
   constexpr std::int64_t rows_in_task = 1 << 16;
-  std::vector<Vec3d> points(count);
+  std::vector<Vec3d> points = zeros<Vec3d>(count);
   run_tasks(detail::divide_up(count, rows_in_task), [&](std::size_t task) {
     const std::int64_t first = static_cast<std::int64_t>(task) * rows_in_task;
     for (std::int64_t row = first; row < std::min(count, first + rows_in_task); ++row) {

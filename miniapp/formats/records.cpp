@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <atomic>
+#include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/binary_cursor.hpp>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>
 #include <nearfield/miniapp/formats/records.hpp>
@@ -103,33 +105,56 @@ struct Run {
   std::int64_t count;
 };
 
-/// Shares out the records of `element`, and moves `cursor` past them.
-void find_runs(const InputFile& file, BinaryCursor& cursor, const Element& element,
-               std::vector<Run>& runs) {
+/// Where `run` ends. Only the lengths of its lists can tell.
+const char* end_of(const Run& run, const InputFile& file, ByteOrder order) {
+  BinaryCursor cursor(file, run.start, order);
+  for (std::int64_t record = 0; record < run.count; ++record) {
+    for (const Property& property : run.element->properties) {
+      skip_values(cursor, property.type, read_length(cursor, property));
+    }
+  }
+  return cursor.position();
+}
+
+/// Bets that each run is as long as the first, as when all faces are triangles, which threads can
+/// check side by side: if every run ends where the next is thought to start, all start right.
+bool place_evenly(std::vector<Run>& runs, const InputFile& file, ByteOrder order) {
+  const std::int64_t run_bytes = end_of(runs[0], file, order) - runs[0].start;
+  for (std::size_t r = 1; r < runs.size(); ++r) {
+    if (run_bytes > file.end() - runs[r - 1].start) return false;
+    runs[r].start = runs[r - 1].start + run_bytes;
+  }
+  std::atomic<bool> even{true};
+  run_tasks(runs.size() - 1, [&](std::size_t r) {
+    try {
+      if (even && end_of(runs[r], file, order) != runs[r + 1].start) even = false;
+    } catch (const BadInput&) {
+      even = false;  // A wrong bet reads nonsense, which is not the file's fault.
+    }
+  });
+  return even;
+}
+
+/// Shares out the records of `element`, which begin at `start`.
+std::vector<Run> find_runs(const Element& element, const char* start, const InputFile& file,
+                           ByteOrder order) {
   std::int64_t least_bytes = 0;
-  bool has_lists = false;
   for (const Property& property : element.properties) {
     least_bytes += property.length_type.value_or(property.type).size;
-    has_lists = has_lists || property.length_type.has_value();
   }
-  if (least_bytes == 0) return;
-  const std::int64_t room = (file.end() - cursor.position()) / least_bytes;
+  if (least_bytes == 0 || element.count == 0) return {};
+  const std::int64_t room = (file.end() - start) / least_bytes;
   if (element.count > room) {
     file.fail(file.end(), too_few(element, "is room for at most " + std::to_string(room)));
   }
+  std::vector<Run> runs;
   for (std::int64_t first = 0; first < element.count; first += records_in_piece) {
-    const std::int64_t count = std::min(records_in_piece, element.count - first);
-    runs.push_back({&element, cursor.position(), count});
-    if (!has_lists) {
-      cursor.skip(count * least_bytes);
-      continue;
-    }
-    for (std::int64_t record = 0; record < count; ++record) {
-      for (const Property& property : element.properties) {
-        skip_values(cursor, property.type, read_length(cursor, property));
-      }
-    }
+    runs.push_back({&element, start, std::min(records_in_piece, element.count - first)});
   }
+  if (!place_evenly(runs, file, order)) {
+    for (std::size_t r = 1; r < runs.size(); ++r) runs[r].start = end_of(runs[r - 1], file, order);
+  }
+  return runs;
 }
 
 }  // namespace
@@ -172,9 +197,13 @@ Mesh read_text_records(const InputFile& file, const char* body,
 Mesh read_binary_records(const InputFile& file, const char* body, ByteOrder order,
                          const std::vector<Element>& elements, const Warn& warn) {
   std::vector<Run> runs;
-  BinaryCursor scout(file, body, order);
-  for (const Element& element : elements) find_runs(file, scout, element, runs);
-  if (!is_padding(file.from(scout.position()))) file.fail(scout.position(), too_many);
+  const char* end = body;
+  for (const Element& element : elements) {
+    const std::vector<Run> more = find_runs(element, end, file, order);
+    if (!more.empty()) end = end_of(more.back(), file, order);
+    runs.insert(runs.end(), more.begin(), more.end());
+  }
+  if (!is_padding(file.from(end))) file.fail(end, too_many);
 
   const std::int64_t vertices = count_vertices(elements);
   std::vector<MeshPiece> pieces(runs.size());

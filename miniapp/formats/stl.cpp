@@ -1,5 +1,6 @@
 // STL, text and binary. Every facet brings its own vertices, and its stored normal is ignored.
 #include <algorithm>
+#include <nearfield/miniapp/formats/big_vectors.hpp>
 #include <nearfield/miniapp/formats/binary_cursor.hpp>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>
 #include <nearfield/miniapp/formats/text_cursor.hpp>
@@ -60,8 +61,8 @@ Mesh read_binary(const InputFile& file, const Warn& warn) {
   if (count == 0) file.fail(file.begin() + count_offset, "the file has no triangles");
 
   Mesh mesh;
-  mesh.vertices.resize(3 * count);
-  mesh.triangles.resize(count);
+  mesh.vertices = zeros<Vec3d>(3 * count);
+  mesh.triangles = zeros<Vec3i>(count);
   run_tasks(detail::divide_up(count, records_in_piece), [&](std::size_t piece) {
     constexpr Scalar real{Scalar::Kind::real, 4};
     const std::int64_t first = static_cast<std::int64_t>(piece) * records_in_piece;

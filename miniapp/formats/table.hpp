@@ -7,8 +7,7 @@
 
 namespace nearfield::app {
 
-/// Finds the separator, the first row of data and the columns of x, y and z. Throws BadInput where
-/// that would take a guess, and for any later row that is not a finite point.
+/// Throws BadInput if the layout is in doubt, or a row below the header is no finite point.
 std::vector<detail::Vec3d> read_table(const InputFile& file, const Warn& warn);
 
 }  // namespace nearfield::app

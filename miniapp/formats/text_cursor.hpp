@@ -74,8 +74,9 @@ class TextCursor {
   double number() {
     double value = 0;
     if (line_has_word()) {
-      const char* end = numbers_.parse_plain(at_, end_, value);
-      if (end != at_ && ends_word(end)) {
+      const char* end =
+          numbers_.parse_plain(at_, end_, value, [&](const char* at) { return ends_word(at); });
+      if (end != at_) {
         at_ = end;
         return value;
       }

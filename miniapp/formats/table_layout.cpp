@@ -1,0 +1,255 @@
+#include <algorithm>
+#include <nearfield/miniapp/bad_input.hpp>
+#include <nearfield/miniapp/formats/table_layout.hpp>
+#include <nearfield/miniapp/formats/text_cursor.hpp>
+
+namespace nearfield::app {
+namespace {
+
+constexpr std::size_t axes = axis_names.size();
+constexpr std::array separators{';', '\t', '|', ',', any_blanks};
+
+std::optional<double> number_in(std::string_view cell) { return NumberParser().parse(cell); }
+
+std::vector<std::size_t> numeric_columns(const Cells& cells) {
+  std::vector<std::size_t> columns;
+  for (std::size_t c = 0; c < cells.size(); ++c) {
+    if (number_in(cells[c])) columns.push_back(c);
+  }
+  return columns;
+}
+
+bool has_only_numbers(const Cells& cells) {
+  return std::all_of(cells.begin(), cells.end(),
+                     [](std::string_view cell) { return cell.empty() || number_in(cell); });
+}
+
+Cells cells_of(std::string_view text, char separator) {
+  Cells cells;
+  take_row(text, separator, cells);
+  return cells;
+}
+
+/// The first line of `text`, or more where a quoted cell is wrapped. The separator is not known
+/// yet.
+std::string_view first_row_of(std::string_view text) {
+  const auto is_edge = [&](std::size_t at) {
+    return at >= text.size() || contains(",;|\t\r\n", text.substr(at, 1));
+  };
+  std::size_t end = 0;
+  for (; end < text.size() && !is_line_end(text[end]); ++end) {
+    if (text[end] != '"' || (end > 0 && !is_edge(end - 1)) || has_prefix(text, "# ")) continue;
+    const std::size_t length = quoted_length(text.substr(end));
+    if (length > 0 && is_edge(end + length)) end += length - 1;
+  }
+  return text.substr(0, end);
+}
+
+/// How well `title` names `axis`: 3 for "X" or "x (mm)", 2 for "x_m", 1 for "pos.x" or "Points:0".
+int name_score(std::string_view title, std::size_t axis) {
+  const std::string name = lower_case(trimmed(title.substr(0, title.find_first_of("(["))));
+  const std::string digit = std::to_string(axis);
+  if (name == "points:" + digit || name == "points_" + digit) return 1;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const bool stands_alone = (at == 0 || !is_letter(name[at - 1])) &&
+                              (at + 1 == name.size() || !is_letter(name[at + 1]));
+    if (name[at] == axis_names[axis] && stands_alone) return name.size() == 1 ? 3 : at == 0 ? 2 : 1;
+  }
+  return 0;
+}
+
+/// The columns that `titles` names x, y and z, if each has one best name.
+std::optional<Columns> named_columns(const Cells& titles) {
+  Columns columns{};
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    std::vector<int> scores;
+    for (const std::string_view title : titles) scores.push_back(name_score(title, axis));
+    const auto best = std::max_element(scores.begin(), scores.end());
+    if (best == scores.end() || *best == 0 || std::count(best, scores.end(), *best) > 1) return {};
+    columns[axis] = best - scores.begin();
+    if (std::count(columns.begin(), columns.begin() + axis, columns[axis]) > 0) return {};
+  }
+  return columns;
+}
+
+/// A row as a header. NumPy and CloudCompare write theirs as comments.
+Cells titles_of(std::string_view row, char separator) {
+  row.remove_prefix(std::min(row.size(), row.find_first_not_of("#/% ")));
+  Cells titles = cells_of(row, separator);
+  if (separator == any_blanks) {
+    const auto is_unit = [](std::string_view t) { return t.find_first_of("([") == 0; };
+    titles.erase(std::remove_if(titles.begin(), titles.end(), is_unit), titles.end());
+  }
+  return titles;
+}
+
+/// Whether a row only gives units, or underlines a header.
+bool is_decoration(const Cells& cells) {
+  return std::all_of(cells.begin(), cells.end(), [](std::string_view cell) {
+    constexpr std::string_view units = " unit units m mm cm km um \u00b5m nm in inch ft ";
+    return cell.find_first_not_of("-=:") == std::string_view::npos ||
+           (cell.size() > 1 && cell.find_first_of("([") == 0 && !is_digit(cell[1])) ||
+           contains(units, " " + lower_case(cell) + " ");
+  });
+}
+
+class LayoutFinder {
+ public:
+  LayoutFinder(const InputFile& file, const Warn& warn) : file_(file), warn_(warn) {
+    if (!find_first_row()) {
+      expect_header();
+    } else if (!use_header()) {
+      check_titles();
+      choose_unnamed_columns();
+    }
+  }
+
+  TableLayout layout;
+
+ private:
+  /// The first row with three numbers, and the separator that reveals them. Blanks come last, so
+  /// that "1, 2, 3" is split at its commas; "1,5 2,5 3,5" has only two numbers between commas.
+  bool find_first_row() {
+    constexpr std::size_t longest_preamble = 1000;
+    for (std::string_view text = file_.bytes(); !text.empty();) {
+      const std::string_view line = first_row_of(text);
+      for (const char separator : separators) {
+        first_ = cells_of(line, separator);
+        if (is_comment(line) || numeric_columns(first_).size() < axes) continue;
+        // A sentence may hold three numbers too.
+        if (separator == any_blanks && 2 * numeric_columns(first_).size() < first_.size()) continue;
+        layout.separator = separator;
+        layout.first_row = line.data();
+        first_ = cells_of(text, separator);
+        layout.width = first_.size();
+        return true;
+      }
+      if (!trimmed(line).empty()) preamble_.push_back(line);
+      if (preamble_.size() > longest_preamble && !is_comment(line)) break;
+      text.remove_prefix(std::min(text.size(), line.size() + 1));
+    }
+    return false;
+  }
+
+  /// With no row of three numbers, a header lets the reading go on to the first cell at fault.
+  void expect_header() {
+    if (preamble_.empty()) throw BadInput(file_.path(), "the file has no points");
+    layout.first_row = file_.end();
+    for (const char separator : separators) {
+      layout.separator = separator;
+      first_ = cells_of(preamble_.back(), separator);
+      if (use_header()) return;
+    }
+    file_.fail(preamble_.back().data(),
+               expected("three numbers", preamble_.back()) + ", and no row above has three");
+  }
+
+  /// Looks above the first row for one that names x, y and z. All above that is title.
+  bool use_header() {
+    for (std::size_t row = preamble_.size(); row-- > 0;) {
+      const Cells titles = titles_of(preamble_[row], layout.separator);
+      const std::optional<Columns> columns = named_columns(titles);
+      if (!columns) continue;
+      // A sentence about x, y and z is no header.
+      const bool may_be_prose = layout.separator == any_blanks || is_comment(preamble_[row]);
+      if (may_be_prose && titles.size() != first_.size()) continue;
+      layout.header = titles;
+      layout.columns = *columns;
+      layout.width = titles.size();
+      for (std::size_t below = preamble_.size(); --below > row;) {
+        const Cells cells = cells_of(preamble_[below], layout.separator);
+        if (!is_decoration(cells)) layout.first_row = preamble_[below].data();
+      }
+      return true;
+    }
+    return false;
+  }
+
+  /// Without a header to mark the start, a first point with a slip in it could pass for a title.
+  void check_titles() {
+    const std::vector<std::size_t> wanted = numeric_columns(first_);
+    for (const std::string_view line : preamble_) {
+      const Cells cells = cells_of(line, layout.separator);
+      if (is_decoration(cells)) continue;
+      if (cells.size() == 1 && number_in(cells[0])) {
+        layout.declared_rows = number_in(cells[0]);
+        continue;
+      }
+      const auto is_number = [&](std::size_t c) { return c < cells.size() && number_in(cells[c]); };
+      const auto numbers = std::count_if(wanted.begin(), wanted.end(), is_number);
+      const bool may_be_prose = layout.separator == any_blanks && !is_number(wanted[0]);
+      const bool all_missing =  // As in NA,NA,NA.
+          wanted[1] < cells.size() && !cells[wanted[0]].empty() &&
+          cells[wanted[0]] == cells[wanted[1]];
+      if (numbers > 1 || all_missing ||
+          (numbers == 1 && cells.size() == first_.size() && !may_be_prose)) {
+        file_.fail(line.data(), expected("three numbers", trimmed(line)));
+      }
+    }
+  }
+
+  void choose_unnamed_columns() {
+    std::string_view rest = file_.from(layout.first_row);
+    Cells second;
+    take_row(rest, layout.separator, second);
+    do {
+      take_row(rest, layout.separator, second);
+    } while (second.empty() && !rest.empty());
+
+    // pandas names columns 0, 1 and 2, and leaves the title of its row numbers empty.
+    if (first_ == Cells{"", "0", "1", "2"} && !second.empty() && !second[0].empty()) {
+      layout.columns = {1, 2, 3};
+      rest = file_.from(layout.first_row);
+      take_row(rest, layout.separator, layout.header);
+      return;
+    }
+    if (first_ == Cells{"0", "1", "2"} && !second.empty() && contains(second[0], ".")) {
+      warn_(file_.place(layout.first_row) +
+            ": read 0, 1, 2 as a point; if these are the columns' names, make them x, y, z");
+    }
+
+    // Tabs that only line up numbers may be doubled, or mixed with spaces.
+    if (layout.separator == '\t' && has_only_numbers(first_)) {
+      layout.separator = any_blanks;
+      first_ = cells_of(file_.from(layout.first_row), any_blanks);
+      layout.width = first_.size();
+    }
+    const std::vector<std::size_t> numbers = numeric_columns(first_);
+    if (numbers.size() != axes) check_extra_columns(numbers, second);
+    std::copy_n(numbers.begin(), axes, layout.columns.begin());
+    // A column of notes may be empty in the first row.
+    if (layout.separator != any_blanks && !preamble_.empty()) {
+      layout.width = std::max(layout.width, cells_of(preamble_.back(), layout.separator).size());
+    }
+  }
+
+  /// Scanners put normals and colours after x, y and z. A spreadsheet may put anything anywhere.
+  void check_extra_columns(const std::vector<std::size_t>& numbers, const Cells& second) const {
+    const std::string found = "the row has " + std::to_string(numbers.size()) + " numbers";
+    const std::size_t lead = numbers.empty() ? 0 : numbers[0];
+    const auto is_whole = [&](const Cells& row) {
+      return lead < row.size() && std::all_of(row[lead].begin(), row[lead].end(), is_digit);
+    };
+    const bool may_number_rows =
+        is_whole(first_) && is_whole(second) && first_[lead] != second[lead];
+    if (numbers.size() < axes || layout.separator != any_blanks ||
+        input_extension(file_.path()) == ".csv" ||
+        (may_number_rows && numbers.size() % axes != 0)) {
+      file_.fail(layout.first_row, found + "; add a header that names the columns x, y and z");
+    }
+    warn_(file_.place(layout.first_row) + ": " + found + "; took the first three as x, y and z");
+  }
+
+  const InputFile& file_;
+  const Warn& warn_;
+  std::vector<std::string_view> preamble_;  // The lines above the first row.
+  Cells first_;
+};
+
+}  // namespace
+
+TableLayout find_layout(const InputFile& file, const Warn& warn) {
+  return LayoutFinder(file, warn).layout;
+}
+
+}  // namespace nearfield::app
