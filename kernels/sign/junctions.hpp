@@ -8,71 +8,82 @@
 namespace nearfield::detail {
 
 struct Ballot {
-  /// More crowded junctions abstain, which bounds the work of one thread.
-  static constexpr int most_faces = 16;
-
   Topology topology;
   const Copies* copies;
   const Link* sheet_of;  ///< for each face
   Sheet* sheets;
 
-  NEARFIELD_INLINE int sheet_number(int side) const { return sheet_of[side / 3].target(); }
+  NEARFIELD_INLINE Sheet& sheet(int side) const { return sheets[sheet_of[side / 3].target()]; }
 
-  KOKKOS_INLINE_FUNCTION void vote(int side, int votes) const {
-    Kokkos::atomic_add(&sheets[sheet_number(side)].votes, votes);
+  /// Edges within a sheet have nothing to say. Crowded ones abstain, to bound a thread's work.
+  NEARFIELD_INLINE static bool takes_part(const EdgeUse& use) {
+    return !use.joins() && use.faces <= 16;
+  }
+
+  KOKKOS_INLINE_FUNCTION void vote(int side, bool yes) const {
+    Kokkos::atomic_add(&sheet(side).votes, yes ? 1 : -1);
   }
 
   template <class Visit>
-  NEARFIELD_INLINE void for_each_voter(int edge, const Visit& visit) const {
+  NEARFIELD_INLINE void for_each_face(int edge, const Visit& visit) const {
     topology.for_each_side(edge, [&](int side) {
       if (topology.with_area[side / 3]) visit(side);
     });
   }
 
-  /// False if the sheet of `side` goes on beyond the edge, as where a solid only touches another.
-  NEARFIELD_INLINE bool ends_at(int edge, int side) const {
-    int faces = 0;
-    for_each_voter(edge, [&](int other) { faces += sheet_number(other) == sheet_number(side); });
-    return faces == 1;
+  /// Leaves out a sheet that goes on beyond the edge, as where a solid only touches another.
+  template <class Visit>
+  NEARFIELD_INLINE void for_each_end(int edge, const Visit& visit) const {
+    for_each_face(edge, [&](int side) {
+      int faces = 0;
+      for_each_face(edge, [&](int other) { faces += &sheet(other) == &sheet(side) ? 1 : 0; });
+      if (faces == 1) visit(side);
+    });
   }
 
-  NEARFIELD_INLINE bool is_smaller(int side, int other) const {
-    const double area = sheets[sheet_number(side)].area();
-    const double other_area = sheets[sheet_number(other)].area();
-    return area != other_area ? area < other_area : sheet_number(side) < sheet_number(other);
+  /// True at the free edge of a flap, and at a face that two solids share from the same side.
+  NEARFIELD_INLINE bool shows_no_wall(int edge, const EdgeUse& use, int side) const {
+    if (use.faces_with_area == 1) return true;
+    if (use.faces_with_area != 3 || copies[side / 3].lean == 0) return false;
+    int others_flow = 0;
+    for_each_face(edge, [&](int other) {
+      if (other != side && copies[other / 3].count == 1) others_flow += topology.flow(other);
+    });
+    return others_flow == 2 * topology.direction(side) * copies[side / 3].lean;
   }
 };
 
-/// A wall between touching solids has more copies than the faces around it, and those close the
-/// surface without it.
-struct IsItAWall {
-  KOKKOS_INLINE_FUNCTION static void answer(const Ballot& ballot, int edge) {
-    const int faces = ballot.topology.use_of(edge).faces_with_area;
-    if (faces == 1) ballot.for_each_voter(edge, [&](int side) { ballot.vote(side, -1); });
-    if (faces < 3 || faces > Ballot::most_faces) return;
+/// The first guess: a sheet of repeated faces that ends in junctions stands between two solids.
+struct MayItBeAWall {
+  KOKKOS_INLINE_FUNCTION static void answer(const Ballot& ballot, int edge, const EdgeUse& use) {
+    ballot.for_each_end(
+        edge, [&](int side) { ballot.vote(side, !ballot.shows_no_wall(edge, use, side)); });
+  }
+};
 
-    const auto copies = [&](int side) { return ballot.copies[side / 3]; };
-    int most = 0;
-    ballot.for_each_voter(edge, [&](int side) { most = greater(most, copies(side).count); });
-    int others = 0;
-    int others_flow = 0;
-    bool back_to_back = false;
-    ballot.for_each_voter(edge, [&](int side) {
-      if (copies(side).count == most) {
-        back_to_back = back_to_back || copies(side).lean == 0;
-      } else {
-        others += 1;
-        others_flow += ballot.topology.flow(side);
-      }
+/// Without its walls, a closed surface has an even number of faces at each edge.
+struct WasTheGuessWrong {
+  KOKKOS_INLINE_FUNCTION static void answer(const Ballot& ballot, int edge, const EdgeUse& use) {
+    bool odd = false;
+    ballot.for_each_face(edge, [&](int side) { odd = odd != !ballot.sheet(side).wall; });
+    ballot.for_each_end(edge, [&](int side) {
+      ballot.vote(side, ballot.shows_no_wall(edge, use, side) ? ballot.sheet(side).wall : odd);
     });
-    if (others % 2 != 0) return;
+  }
+};
 
-    // Copies that face the same way are a wall with a flipped face if the others close up as they
-    // are. If not, they are a face that overlapping solids share.
-    const bool wall = back_to_back || (others > 0 && others_flow == 0);
-    ballot.for_each_voter(edge, [&](int side) {
-      if (ballot.ends_at(edge, side))
-        ballot.vote(side, wall && copies(side).count == most ? 1 : -1);
+/// If two neighbours changed at once, each would undo what the other gains. So one of them waits.
+struct MustItWait {
+  KOKKOS_INLINE_FUNCTION static void answer(const Ballot& ballot, int edge, const EdgeUse&) {
+    Sheet* best = nullptr;
+    ballot.for_each_end(edge, [&](int side) {
+      Sheet* rival = &ballot.sheet(side);
+      if (rival->outer || rival->votes <= 0) return;
+      const bool better =
+          best == nullptr || (rival->votes != best->votes ? rival->votes > best->votes
+                                                          : best->is_smaller_than(*rival));
+      if (Sheet* loser = better ? best : rival) loser->vetoed = true;
+      if (better) best = rival;
     });
   }
 };
@@ -80,21 +91,19 @@ struct IsItAWall {
 /// A sheet between junctions may face the wrong way as a whole. Of those that could close a
 /// junction by turning over, the smallest is the likeliest.
 struct IsItReversed {
-  KOKKOS_INLINE_FUNCTION static void answer(const Ballot& ballot, int edge) {
-    const EdgeUse use = ballot.topology.use_of(edge);
-    if (use.faces == 1) ballot.sheets[ballot.sheet_number(use.first)].vetoed = true;  // open anyway
-    if (use.faces_with_area < 4 || use.faces > Ballot::most_faces || use.flow % 2 != 0) return;
+  KOKKOS_INLINE_FUNCTION static void answer(const Ballot& ballot, int edge, const EdgeUse& use) {
+    if (use.faces == 1) ballot.sheet(use.first).vetoed = true;  // it is open either way
+    if (use.flow % 2 != 0) return;
 
     int smallest = -1;
-    ballot.for_each_voter(edge, [&](int side) {
-      if (!ballot.ends_at(edge, side)) return;
+    ballot.for_each_end(edge, [&](int side) {
       if (ballot.topology.flow(side) * use.flow <= 0) {
-        ballot.vote(side, -1);
-      } else if (smallest < 0 || ballot.is_smaller(side, smallest)) {
+        ballot.vote(side, false);
+      } else if (smallest < 0 || ballot.sheet(side).is_smaller_than(ballot.sheet(smallest))) {
         smallest = side;
       }
     });
-    if (smallest >= 0) ballot.vote(smallest, 1);
+    if (smallest >= 0) ballot.vote(smallest, true);
   }
 };
 

@@ -33,13 +33,14 @@ struct KeyTable {
   /// to run, so it serves as a name and nothing else.
   template <class KeyOf>
   KOKKOS_INLINE_FUNCTION int claim(int item, const KeyOf& key_of) const {
-    constexpr int probes_at_home = 8;
+    constexpr int probes_in_a_row = 8;
     const auto key = key_of(item);
     const std::uint64_t hash =
         mix_into(mix_into(mix_into(0, bits_of(key.x)), bits_of(key.y)), bits_of(key.z));
     std::int64_t slot = home(key, hash);
-    for (int probe = 0;; ++probe, ++slot) {
-      if (probe == probes_at_home) slot = anywhere(mix_into(hash, 1));
+    for (int probe = 1;; ++probe, ++slot) {
+      // Homes can crowd together, and a key must not have to walk through all of a crowd.
+      if (probe % probes_in_a_row == 0) slot = anywhere(mix_into(hash, probe));
       if (slot >= capacity) slot = 0;
       // A slot changes only once, so a plain look can spare the atomic.
       int holder = *static_cast<volatile int*>(slots + slot);

@@ -70,9 +70,15 @@ struct Sheet {
   int votes;  ///< for the change that its junctions are being asked about
   bool vetoed;
   bool one_sided;
+  bool outer;  ///< it has a face with too few copies to be a wall
+  bool wall;   ///< it stands between two touching solids
 
   NEARFIELD_INLINE double area() const {
     return largest * (static_cast<double>(with_root + against_root) / units_in_largest);
+  }
+  /// Ties go by the sheets' places in their array.
+  NEARFIELD_INLINE bool is_smaller_than(const Sheet& other) const {
+    return area() != other.area() ? area() < other.area() : this < &other;
   }
   NEARFIELD_INLINE bool elected() const { return votes > 0 && !vetoed; }
 };

@@ -1,9 +1,9 @@
-// The second half of the repair: deciding which way each face looks, and whether it counts.
+// The repair's second step: turning the faces of each sheet to agree.
 #pragma once
 
 #include <nearfield/kernels/features/closest_point.hpp>
 #include <nearfield/kernels/sign/crossing.hpp>
-#include <nearfield/kernels/sign/junctions.hpp>
+#include <nearfield/kernels/sign/sheets.hpp>
 #include <nearfield/variants/sign/welding.hpp>
 
 namespace nearfield::detail {
@@ -122,80 +122,6 @@ Sheets<Exec> orient_sheets(const Exec& exec, const WeldedMesh<Exec>& welded,
         weights(face) = sheet.largest == 0 ? 0 : turned ? -1 : 1;
       });
   return sheets;
-}
-
-/// Holds a new ballot: each edge answers the `Question` for its sheets.
-template <class Question, class Exec>
-void poll_edges(const Exec& exec, const WeldedMesh<Exec>& welded, const Array<Copies, Exec>& copies,
-                const Sheets<Exec>& sheets) {
-  const Ballot ballot{welded.topology(), copies.data(), sheets.of_face.data(),
-                      sheets.records.data()};
-  Kokkos::parallel_for(
-      "nearfield::repair::clear_votes", range(exec, static_cast<int>(sheets.records.size())),
-      KOKKOS_LAMBDA(int sheet) {
-        ballot.sheets[sheet].votes = 0;
-        ballot.sheets[sheet].vetoed = false;
-      });
-  Kokkos::parallel_for(
-      "nearfield::repair::vote", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
-        if (ballot.topology.edges.leads[edge]) Question::answer(ballot, edge);
-      });
-}
-
-/// Drops the walls between touching solids. False if there are none.
-template <class Exec>
-bool cancel_walls(const Exec& exec, const WeldedMesh<Exec>& welded,
-                  const Array<Copies, Exec>& copies, const Sheets<Exec>& sheets,
-                  RepairReport& report) {
-  const Topology topology = welded.topology();
-  poll_edges<IsItAWall>(exec, welded, copies, sheets);
-
-  // Some faces are on the outside, so those with the fewest copies are no wall. That number is 1,
-  // unless the whole mesh was saved twice.
-  int fewest = 0;
-  Kokkos::parallel_reduce(
-      "nearfield::repair::fewest_copies", range(exec, welded.faces),
-      KOKKOS_LAMBDA(int face, int& least) {
-        if (topology.counts(face)) least = lesser(least, copies(face).count);
-      },
-      Kokkos::Min<int>(fewest));
-  Kokkos::parallel_for(
-      "nearfield::repair::veto", range(exec, welded.faces), KOKKOS_LAMBDA(int face) {
-        if (!topology.counts(face) || copies(face).count != fewest) return;
-        Sheet& sheet = sheets.records(sheets.of_face(face).target());
-        if (sheet.elected()) sheet.vetoed = true;
-      });
-
-  const auto in_wall = KOKKOS_LAMBDA(int face) {
-    return topology.counts(face) && sheets.records(sheets.of_face(face).target()).elected();
-  };
-  report.repeated -= total_of(
-      "nearfield::repair::count_walls", exec, welded.faces,
-      KOKKOS_LAMBDA(int face) { return in_wall(face) ? copies(face).count - 1 : 0; });
-  const std::int64_t cancelled = total_of(
-      "nearfield::repair::cancel", exec, welded.faces, KOKKOS_LAMBDA(int face) {
-        if (!in_wall(face)) return 0;
-        topology.weights[face] = 0;
-        return copies(face).count;
-      });
-  report.cancelled += cancelled;
-  return cancelled != 0;
-}
-
-/// Turns over whole sheets where that closes their junctions. False if it turns none.
-template <class Exec>
-bool close_junctions(const Exec& exec, const WeldedMesh<Exec>& welded,
-                     const Array<Copies, Exec>& copies, const Sheets<Exec>& sheets) {
-  poll_edges<IsItReversed>(exec, welded, copies, sheets);
-  const auto weights = welded.weights;
-  const std::int64_t turned = total_of(
-      "nearfield::repair::turn_sheets", exec, welded.faces, KOKKOS_LAMBDA(int face) {
-        if (weights(face) == 0 || !sheets.records(sheets.of_face(face).target()).elected())
-          return 0;
-        weights(face) = static_cast<std::int8_t>(-weights(face));
-        return 1;
-      });
-  return turned != 0;
 }
 
 }  // namespace nearfield::detail

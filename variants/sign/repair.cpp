@@ -1,5 +1,5 @@
+#include <nearfield/variants/sign/ballots.hpp>
 #include <nearfield/variants/sign/holes.hpp>
-#include <nearfield/variants/sign/orienting.hpp>
 #include <nearfield/variants/sign/repair.hpp>
 #include <nearfield/variants/sign/work_list.hpp>
 #include <utility>
@@ -7,9 +7,6 @@
 
 namespace nearfield::detail {
 namespace {
-
-/// A ballot can decide more once the one before has taken effect. Real meshes need one or two.
-constexpr int most_ballots = 4;
 
 template <class T>
 using HostArray = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
@@ -55,14 +52,11 @@ template <class Exec>
 void orient(const Exec& exec, const WeldedMesh<Exec>& welded, const Array<Copies, Exec>& copies,
             bool has_junctions, RepairReport& report) {
   Sheets<Exec> sheets = orient_sheets(exec, welded, copies);
-  for (int ballot = 0; has_junctions && report.repeated != 0 && ballot < most_ballots; ++ballot) {
-    if (!cancel_walls(exec, welded, copies, sheets, report)) break;
+  if (has_junctions && report.repeated != 0 && cancel_walls(exec, welded, copies, sheets, report)) {
     sheets = {};
     sheets = orient_sheets(exec, welded, copies);  // they now join where the walls stood
   }
-  for (int ballot = 0; has_junctions && ballot < most_ballots; ++ballot) {
-    if (!close_junctions(exec, welded, copies, sheets)) break;
-  }
+  if (has_junctions) close_junctions(exec, welded, copies, sheets);
   const Topology topology = welded.topology();
   report.turned = total_of(
       "nearfield::repair::count_turned", exec, welded.faces, KOKKOS_LAMBDA(int face) {

@@ -1,4 +1,4 @@
-// The first half of the repair: finding what is the same among vertices, edges and faces.
+// The repair's first step: finding what is the same among vertices, edges and faces.
 #pragma once
 
 #include <nearfield/kernels/sign/predicates.hpp>

@@ -1,0 +1,202 @@
+// Meshes for the tests of signs, the harm that files do to them, and their true winding numbers.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <nearfield/variants/views.hpp>
+#include <optional>
+#include <random>
+#include <utility>
+#include <vector>
+
+namespace nearfield::solids {
+
+using detail::Vec3d;
+using detail::Vec3i;
+
+struct Soup {
+  std::vector<Vec3d> vertices;
+  std::vector<Vec3i> triangles;
+
+  void add(const Vec3d& a, const Vec3d& b, const Vec3d& c) {
+    const int first = static_cast<int>(vertices.size());
+    vertices.insert(vertices.end(), {a, b, c});
+    triangles.push_back({first, first + 1, first + 2});
+  }
+};
+
+inline Soup operator+(Soup a, const Soup& b) {
+  const int shift = static_cast<int>(a.vertices.size());
+  a.vertices.insert(a.vertices.end(), b.vertices.begin(), b.vertices.end());
+  for (const Vec3i& corners : b.triangles)
+    a.triangles.push_back(corners + Vec3i{shift, shift, shift});
+  return a;
+}
+
+/// Triangles 4 axis to 4 axis + 3 are the low side and then the high one. Boxes that touch split
+/// their common side alike, unless just one has `other_diagonal`.
+inline Soup box(const Vec3d& low, const Vec3d& high, bool other_diagonal = false) {
+  Soup soup;
+  for (int i = 0; i < 8; ++i) {
+    soup.vertices.push_back(
+        {(i & 1 ? high : low).x, (i & 2 ? high : low).y, (i & 4 ? high : low).z});
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const int u = 1 << (axis + 1) % 3;
+    const int v = 1 << (axis + 2) % 3;
+    const int w = 1 << axis;
+    for (std::vector<int> quad : {std::vector{0, v, u + v, u}, {w, w + u, w + u + v, w + v}}) {
+      if (other_diagonal) std::rotate(quad.begin(), quad.begin() + 1, quad.end());
+      soup.triangles.push_back({quad[0], quad[1], quad[2]});
+      soup.triangles.push_back({quad[0], quad[2], quad[3]});
+    }
+  }
+  return soup;
+}
+
+inline Soup cube(double half_side) {
+  return box(Vec3d{-1, -1, -1} * half_side, Vec3d{1, 1, 1} * half_side);
+}
+
+inline Soup tetrahedron(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& d) {
+  return {{a, b, c, d}, {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}}};
+}
+
+inline Soup octahedron() {
+  return {{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
+          {{0, 2, 4}, {2, 1, 4}, {1, 3, 4}, {3, 0, 4}, {2, 0, 5}, {1, 2, 5}, {3, 1, 5}, {0, 3, 5}}};
+}
+
+/// Four triangles for each, `times` times over.
+inline Soup split(Soup soup, int times) {
+  for (; times > 0; --times) {
+    std::map<std::pair<int, int>, int> middles;
+    const auto middle = [&](int a, int b) {
+      const auto [at, added] = middles.emplace(std::minmax(a, b), soup.vertices.size());
+      if (added) soup.vertices.push_back((soup.vertices[a] + soup.vertices[b]) * 0.5);
+      return at->second;
+    };
+    for (const Vec3i& t : std::exchange(soup.triangles, {})) {
+      const Vec3i m{middle(t.x, t.y), middle(t.y, t.z), middle(t.z, t.x)};
+      soup.triangles.insert(soup.triangles.end(),
+                            {{t.x, m.x, m.z}, {m.x, t.y, m.y}, {m.z, m.y, t.z}, m});
+    }
+  }
+  return soup;
+}
+
+template <class Move>
+Soup moved(Soup soup, const Move& move) {
+  for (Vec3d& vertex : soup.vertices) vertex = move(vertex);
+  return soup;
+}
+
+inline Soup ball(int splits, double radius = 1, const Vec3d& centre = {}) {
+  return moved(split(octahedron(), splits),
+               [&](const Vec3d& v) { return centre + v * (radius / std::sqrt(dot(v, v))); });
+}
+
+/// A closed cube for each cell of an n by n by n block around the origin that is `filled`.
+template <class Filled>
+Soup voxels(int n, double side, const Filled& filled) {
+  Soup soup;
+  for (int i = 0; i < n * n * n; ++i) {
+    const Vec3i cell{i % n, i / n % n, i / n / n};
+    const Vec3d low = (detail::vec_cast<double>(cell) - Vec3d{0.5, 0.5, 0.5} * double(n)) * side;
+    if (filled(cell)) soup = std::move(soup) + box(low, low + Vec3d{side, side, side});
+  }
+  return soup;
+}
+
+/// A test of triangle numbers that passes the given share of them, and repeats with its seed.
+inline auto at_random(double share, unsigned seed) {
+  return [share, random = std::mt19937(seed)](int /*number*/) mutable {
+    return static_cast<double>(random()) < share * 0x1p32;
+  };
+}
+
+inline bool all(int /*number*/) { return true; }
+
+template <class Chosen>
+Soup flipped(Soup soup, Chosen chosen) {
+  int number = 0;
+  for (Vec3i& corners : soup.triangles) {
+    if (chosen(number++)) std::swap(corners.y, corners.z);
+  }
+  return soup;
+}
+
+template <class Chosen>
+Soup only(Soup soup, Chosen chosen) {
+  int number = 0;
+  for (const Vec3i& corners : std::exchange(soup.triangles, {})) {
+    if (chosen(number++)) soup.triangles.push_back(corners);
+  }
+  return soup;
+}
+
+/// As an STL file might have it: unwelded, in any order, from any corner, with zeros of either
+/// sign.
+inline Soup scrambled(Soup soup, unsigned seed) {
+  std::mt19937 random(seed);
+  std::shuffle(soup.triangles.begin(), soup.triangles.end(), random);
+  Soup result;
+  for (const Vec3i& t : soup.triangles) {
+    const int first = static_cast<int>(random() % 3);
+    result.add(soup.vertices[t[first]], soup.vertices[t[(first + 1) % 3]],
+               soup.vertices[t[(first + 2) % 3]]);
+  }
+  return moved(result, [&](Vec3d v) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (v[axis] == 0 && random() % 2 == 0) v[axis] = -0.0;
+    }
+    return v;
+  });
+}
+
+/// The sum of all solid angles, or nothing within rounding of a triangle. It shares no arithmetic
+/// with the library: each angle is a spherical triangle's, from its corners on the unit sphere.
+inline std::optional<double> winding_number(const Soup& soup, const Vec3d& point) {
+  std::vector<Vec3d> directions;
+  directions.reserve(soup.vertices.size());
+  for (const Vec3d& vertex : soup.vertices) {
+    const Vec3d to = vertex - point;
+    if (to == Vec3d{}) return std::nullopt;
+    directions.push_back(to * (1 / std::sqrt(dot(to, to))));
+  }
+  double sum = 0;
+  for (const Vec3i& t : soup.triangles) {
+    const Vec3d& a = directions[t.x];
+    const Vec3d& b = directions[t.y];
+    const Vec3d& c = directions[t.z];
+    const double volume = dot(cross(a, b), c);
+    const double closeness = 1 + dot(a, b) + dot(b, c) + dot(c, a);
+    if (std::fabs(volume) < 1e-12 && closeness < 1e-12) return std::nullopt;
+    sum += std::atan2(volume, closeness);
+  }
+  return sum / (2 * std::acos(-1.0));
+}
+
+template <class Exec, class T>
+detail::Array<T, Exec> to_backend(const std::vector<T>& values) {
+  const auto array =
+      detail::uninitialized<T, Exec>("test::array", static_cast<std::int64_t>(values.size()));
+  Kokkos::deep_copy(array, Kokkos::View<const T*, Kokkos::HostSpace>(values.data(), values.size()));
+  return array;
+}
+
+template <class Exec>
+detail::MeshView<Exec> to_backend(const Soup& soup) {
+  return {to_backend<Exec>(soup.vertices), to_backend<Exec>(soup.triangles)};
+}
+
+template <class View>
+std::vector<typename View::non_const_value_type> to_host(const View& view) {
+  using T = typename View::non_const_value_type;
+  std::vector<T> values(view.size());
+  Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()), view);
+  return values;
+}
+
+}  // namespace nearfield::solids
