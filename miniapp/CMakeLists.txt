@@ -32,6 +32,7 @@ add_library(nearfield_app STATIC
   generate/knot.cpp
   list.cpp
   program.cpp
+  runner/background.cpp
   runner/json_lines.cpp
   runner/problem_command.cpp
   runner/record.cpp

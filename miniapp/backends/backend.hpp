@@ -24,6 +24,8 @@ class Backend {
   /// The name of the GPU or CPU.
   virtual std::string device() const = 0;
   virtual int threads() const = 0;
+  /// The vector instructions that a host backend uses on this CPU, such as "avx2". Else empty.
+  virtual std::string vectors() const = 0;
   virtual std::int64_t free_bytes() const = 0;
 
   /// Uninitialised memory of the backend.

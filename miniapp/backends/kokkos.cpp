@@ -2,6 +2,7 @@
 
 #include <nearfield/miniapp/backends/dispatch.hpp>
 #include <nearfield/miniapp/backends/host.hpp>
+#include <nearfield/variants/distance/solver.hpp>
 #include <nearfield/variants/loops.hpp>
 #include <stdexcept>
 
@@ -52,6 +53,7 @@ class KokkosBackend final : public Backend {
   bool is_host() const override { return !Traits::is_gpu; }
   std::string device() const override { return is_host() ? cpu_name() : Traits::device_name(); }
   int threads() const override { return Exec().concurrency(); }
+  std::string vectors() const override { return is_host() ? detail::vector_path_name() : ""; }
   std::int64_t free_bytes() const override {
     const auto on_device = Traits::free_device_bytes();
     return on_device ? static_cast<std::int64_t>(*on_device) : free_host_bytes();

@@ -108,6 +108,14 @@ std::vector<std::string> Arguments::all(const std::string& name) const {
   return has(name) ? values_.at(name) : std::vector<std::string>{};
 }
 
+std::vector<std::string> Arguments::all_of(const std::vector<std::string>& names) const {
+  std::vector<std::string> texts;
+  for (const std::string& name : names) {
+    for (const std::string& text : all(name)) texts.push_back(text);
+  }
+  return texts;
+}
+
 void Arguments::exclude(const std::string& name, const std::vector<std::string>& others) const {
   for (const std::string& other : others) {
     if (has(name) && has(other)) throw BadInput(name, "cannot be used together with " + other);

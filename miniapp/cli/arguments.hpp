@@ -48,6 +48,7 @@ class Arguments {
   /// `fallback` is the default, as it would be typed.
   Value get(const std::string& name, const std::string& fallback = {}) const;
   std::vector<std::string> all(const std::string& name) const;
+  std::vector<std::string> all_of(const std::vector<std::string>& names) const;
 
   /// Throws BadInput if `name` was given together with one of `others`.
   void exclude(const std::string& name, const std::vector<std::string>& others) const;

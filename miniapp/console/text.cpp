@@ -18,6 +18,10 @@ std::string count_text(std::int64_t count) {
   return text;
 }
 
+std::string counted(std::int64_t count, const std::string& noun) {
+  return concat(count_text(count), " ", noun, count == 1 ? "" : "s");
+}
+
 std::string number_text(double number, int digits) {
   return concat(std::setprecision(digits), number);
 }

@@ -19,6 +19,8 @@ std::string join(const std::vector<std::string>& parts, const std::string& separ
 
 /// 1,984,128
 std::string count_text(std::int64_t count);
+/// 1 hole, 2 holes
+std::string counted(std::int64_t count, const std::string& noun);
 /// With at most that many significant digits.
 std::string number_text(double number, int digits = 3);
 /// 12.5 ms, 3.2 s, 14 min

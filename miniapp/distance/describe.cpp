@@ -20,10 +20,6 @@ Facts settings_of(const DistanceOptions& options) {
   return settings;
 }
 
-std::string counted(std::int64_t count, const std::string& noun) {
-  return concat(count_text(count), " ", noun, count == 1 ? "" : "s");
-}
-
 }  // namespace
 
 void describe(const Question& question, const std::optional<Flaws>& flaws, Findings& findings) {

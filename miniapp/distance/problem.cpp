@@ -76,9 +76,11 @@ class DistanceJob final : public Job {
 }  // namespace
 
 Problem distance_problem(const EngineMaker& make) {
-  return {distance_usage(), {"MESH", "--points"}, distance_variants(), [make](const Setup& setup) {
-            return std::make_unique<DistanceJob>(setup, make);
-          }};
+  return {distance_usage(),
+          {"MESH", "--points"},
+          {"-o", "--closest-face", "--closest-point", "--gradient"},
+          distance_variants(),
+          [make](const Setup& setup) { return std::make_unique<DistanceJob>(setup, make); }};
 }
 
 }  // namespace nearfield::app

@@ -3,6 +3,7 @@
 #include <future>
 #include <nearfield/miniapp/distance/stream.hpp>
 #include <nearfield/miniapp/distance/windows.hpp>
+#include <nearfield/miniapp/runner/background.hpp>
 
 namespace nearfield::app {
 namespace {
@@ -86,9 +87,8 @@ class Stream {
   void pass_on(std::int64_t first, const Results& piece) {
     if (sinks_.files != nullptr) {
       if (writing_.valid()) writing_.get();
-      writing_ = std::async(std::launch::async, [this, piece] {
-        run_.time_on_host(Phase::write, [&] { sinks_.files->append(piece); });
-      });
+      writing_ = in_background(
+          [this, piece] { run_.time_on_host(Phase::write, [&] { sinks_.files->append(piece); }); });
     }
     if (sinks_.checker != nullptr) {
       run_.time_on_host(Phase::verify,

@@ -15,7 +15,10 @@ detail::Vec3i window_shape(const detail::Vec3i& grid, std::int64_t batch, std::i
       side = alignment;
       while (side > 1 && std::min<std::int64_t>(side, grid[axis]) * layer > most) side /= 2;
     } else if (side < grid[axis]) {
-      side -= side % alignment;
+      // Windows of about equal size let writing overlap the most computing.
+      const std::int64_t whole = grid[axis];
+      const std::int64_t windows = detail::divide_up(whole, side - side % alignment);
+      side = detail::divide_up(whole, windows * alignment) * alignment;
     }
     shape[axis] = static_cast<int>(std::min<std::int64_t>(side, grid[axis]));
     if (shape[axis] < grid[axis]) break;

@@ -30,11 +30,11 @@ Frame frame_at(double along) {
   return {centre, normal, cross(unit(tangent), normal)};
 }
 
-/// Twisted ribs with knobs on them. At most 0.7, while the trefoil's strands stay more than 1.6
-/// apart and it bends no tighter than a radius of 1.2.
+/// Twisted ribs with knobs on them. It is below 0.7, while the trefoil's strands stay 1.66 apart
+/// and it bends no tighter than a radius of 1.43.
 double radius_at(double along, double around) {
-  return 0.55 + 0.09 * std::sin(5 * around + 18 * along) +
-         0.04 * std::sin(8 * around - 3 * along) * std::sin(75 * along);
+  return 0.58 + 0.06 * std::sin(5 * around + 6 * along) +
+         0.02 * std::sin(5 * around) * std::sin(48 * along);
 }
 
 }  // namespace

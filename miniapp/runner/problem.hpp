@@ -43,6 +43,8 @@ struct Problem {
   Usage usage;
   /// The names of the options that give input files, which nothing may overwrite.
   std::vector<std::string> inputs;
+  /// Likewise for output files.
+  std::vector<std::string> outputs;
   std::vector<Variant> variants;
   /// Checks the arguments, reads the input and opens the outputs. It must not call Kokkos: it runs
   /// on a thread of its own while Kokkos, and a GPU, start.

@@ -40,7 +40,7 @@ Status run_command(const Problem& problem, const Arguments& arguments) {
   std::optional<JsonLines> records;
   if (const auto path = arguments.find("--json")) records.emplace(path->text());
 
-  const std::vector<std::string> outputs = arguments.all("-o");
+  const std::vector<std::string> outputs = arguments.all_of(problem.outputs);
   const bool piped_records = records && records->is_standard_output();
   const bool piped_result = std::find(outputs.begin(), outputs.end(), "-") != outputs.end();
   if (piped_records && piped_result) throw BadInput("--json - and -o - both want standard output");

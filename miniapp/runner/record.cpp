@@ -39,17 +39,19 @@ std::string utc_now() {
 }
 
 Json provenance(const Backend& backend) {
-  return {{"version", build_info.version},
-          {"commit", build_info.commit},
-          {"dirty", build_info.dirty},
-          {"compiler", build_info.compiler},
-          {"flags", build_info.flags},
-          {"kokkos", build_info.kokkos_version},
-          {"host", host_name()},
-          {"cpu", cpu_name()},
-          {"device", backend.device()},
-          {"threads", backend.threads()},
-          {"date", utc_now()}};
+  Json json = {{"version", build_info.version},
+               {"commit", build_info.commit},
+               {"dirty", build_info.dirty},
+               {"compiler", build_info.compiler},
+               {"flags", build_info.flags},
+               {"kokkos", build_info.kokkos_version},
+               {"host", host_name()},
+               {"cpu", cpu_name()},
+               {"device", backend.device()},
+               {"threads", backend.threads()},
+               {"date", utc_now()}};
+  if (backend.is_host()) json["vectors"] = backend.vectors();
+  return json;
 }
 
 /// A file's name need not be UTF-8, but JSON must be.

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <future>
 #include <map>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/console/progress.hpp>
+#include <nearfield/miniapp/runner/background.hpp>
 #include <nearfield/miniapp/runner/runner.hpp>
 #include <utility>
 
@@ -11,10 +11,7 @@ namespace {
 
 /// The files that the outputs must leave alone: the inputs, and the one that takes the records.
 std::vector<std::string> files_in_use(const Problem& problem, const Arguments& arguments) {
-  std::vector<std::string> files;
-  for (const std::string& option : problem.inputs) {
-    for (const std::string& path : arguments.all(option)) files.push_back(path);
-  }
+  std::vector<std::string> files = arguments.all_of(problem.inputs);
   for (const std::string& records : arguments.all("--json")) {
     for (const std::string& input : files) {
       if (same_file(records, input)) throw BadInput(records, "is an input, so it takes no records");
@@ -26,7 +23,7 @@ std::vector<std::string> files_in_use(const Problem& problem, const Arguments& a
 
 /// Starting a GPU takes about as long as reading a large mesh, so the two are done side by side.
 std::unique_ptr<Job> load_while_starting(const Problem& problem, const Setup& setup) {
-  auto job = std::async(std::launch::async, problem.load, std::cref(setup));
+  auto job = in_background([&] { return problem.load(setup); });
   const Stopwatch clock;
   try {
     start_backends();

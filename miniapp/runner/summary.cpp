@@ -79,8 +79,9 @@ std::string run_summary(const Record& record) {
   const Backend& backend = *record.backend;
   const Verification& verification = record.findings.verification;
   std::string text = concat(record.variant.name, " on ", backend.name(), " (", backend.device());
-  if (backend.is_host() && backend.threads() > 1)
-    text += concat(", ", backend.threads(), " threads");
+  if (backend.is_host()) {
+    text += concat(", ", backend.vectors(), ", ", counted(backend.threads(), "thread"));
+  }
   text += ")\n" + line("time", time_text(record));
   if (!verification.failed()) {
     text += line("rate", rate_text(record)) + line("speedup", speedup_text(record));

@@ -1,6 +1,4 @@
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/formats/CMakeLists.txt")
-  add_subdirectory(formats)
-endif()
+add_subdirectory(formats)
 
 # These start Kokkos as the program does, so that they need not pass through nvcc.
 add_executable(miniapp_test

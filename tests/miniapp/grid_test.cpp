@@ -131,6 +131,7 @@ TEST_CASE("Windows are as large as they may be, and aligned") {
   const Vec3i cube{512, 512, 512};
   CHECK(window_shape(cube, 512 * plane, plenty, 32) == cube);
   CHECK(window_shape({500, 500, 500}, 500 * plane, plenty, 32) == Vec3i{500, 500, 500});
+  CHECK(window_shape(cube, 500 * plane, plenty, 32) == Vec3i{512, 512, 256});
   CHECK(window_shape(cube, 100 * plane, plenty, 32) == Vec3i{512, 512, 96});
   CHECK(window_shape(cube, 5 * plane, plenty, 32) == Vec3i{512, 512, 32});
   CHECK(window_shape(cube, plenty, 11 * plane, 32) == Vec3i{512, 512, 8});

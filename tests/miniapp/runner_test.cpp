@@ -41,6 +41,7 @@ class Echo final : public Job {
 Problem echo_problem() {
   return {{"echo", "", "", {}},
           {},
+          {},
           {{"idle", "flat", ""}, {"unchecked", "flat", ""}, {"right", "flat", ""}},
           [](const Setup&) { return std::make_unique<Echo>(); }};
 }

@@ -1,8 +1,7 @@
-"""Files appear whole or not at all."""
+"""Reading, writing and stopping: files appear whole or not at all."""
 
 import os
 import pty
-import resource
 import signal
 import subprocess
 from pathlib import Path
@@ -51,12 +50,12 @@ def test_no_output_replaces_an_input(nearfield):
     assert Path("p.csv").read_text() == "0,0,0\n"
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device stands for a full disk")
 def test_a_write_that_fails_changes_nothing(nearfield, earlier):
-    def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
-
-    done = nearfield("distance box.obj --grid 32 -o f.npy", status=1, preexec_fn=limit_files)
-    assert "f.npy" in done.stderr
+    Path("full.nrrd").symlink_to("/dev/full")
+    done = nearfield("distance box.obj --grid 64 -o f.npy -o full.nrrd", status=1)
+    Path("full.nrrd").unlink()
+    assert "full.nrrd" in done.stderr
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
@@ -64,6 +63,7 @@ def test_a_batch_job_logs_progress_and_may_be_stopped(nearfield, earlier, stop):
     with subprocess.Popen(nearfield.command(ENDLESS), stderr=subprocess.PIPE) as job:
         line = job.stderr.readline()
         job.send_signal(stop)
+        job.communicate()
     assert b"%" in line and b"\r" not in line
     assert job.returncode == -stop
 
@@ -86,3 +86,16 @@ def test_a_terminal_shows_a_bar_until_ctrl_c(nearfield, earlier, monkeypatch):
     os.close(screen)
     assert b"....] " in shown
     assert job.returncode == -signal.SIGINT
+
+
+def test_reading_is_not_tied_to_the_core_of_the_main_thread(nearfield):
+    cores = os.sched_getaffinity(0)
+    os.mkfifo("slow.obj")
+    command = nearfield.command("distance slow.obj --grid 2")
+    with subprocess.Popen(command, env={**os.environ, "OMP_PROC_BIND": "true"}) as job:
+        with open("slow.obj", "w") as pipe:  # This returns once the reader has opened it.
+            threads = [int(task) for task in os.listdir(f"/proc/{job.pid}/task")]
+            allowed = [os.sched_getaffinity(thread) for thread in threads]
+            pipe.write(Path("box.obj").read_text())
+        assert job.wait() == 0
+    assert cores in allowed
