@@ -5,6 +5,7 @@ add_library(nearfield_formats STATIC
   mesh.cpp
   mesh_piece.cpp
   npy.cpp
+  npy_points.cpp
   numbers.cpp
   obj.cpp
   off.cpp
@@ -14,7 +15,6 @@ add_library(nearfield_formats STATIC
   picture/figure.cpp
   ply.cpp
   png.cpp
-  points.cpp
   polygon.cpp
   records.cpp
   stl.cpp

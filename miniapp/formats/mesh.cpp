@@ -69,37 +69,47 @@ struct MeshFormat {
   void (*write)(const Mesh&, OutputFile&);
 };
 
-constexpr std::array<MeshFormat, 4> formats{{{".obj", read_obj, write_obj},
+constexpr std::array<MeshFormat, 9> formats{{{".obj", read_obj, write_obj},
                                              {".stl", read_stl, write_stl},
                                              {".ply", read_ply, write_ply},
-                                             {".off", read_off, write_off}}};
+                                             {".off", read_off, write_off},
+                                             {".npy", read_npy_points, nullptr},
+                                             {".csv", read_table, nullptr},
+                                             {".tsv", read_table, nullptr},
+                                             {".xyz", read_table, nullptr},
+                                             {".txt", read_table, nullptr}}};
 
-const MeshFormat* find_format(const std::string& extension) {
+constexpr const char* mesh_names = "a mesh's name must end in .obj, .stl, .ply or .off";
+
+/// Without a reader or a writer if it is unknown.
+MeshFormat find_format(const std::string& extension) {
   for (const MeshFormat& format : formats) {
-    if (format.extension == extension) return &format;
+    if (format.extension == extension) return format;
   }
-  return nullptr;
+  return {};
 }
 
-const MeshFormat& format_for(const std::string& path, const std::string& extension) {
-  const MeshFormat* format = find_format(extension);
-  if (format == nullptr) throw BadInput(path, "a mesh's name must end in .obj, .stl, .ply or .off");
-  return *format;
+auto writer_for(const std::string& path) {
+  const auto write = find_format(extension_of(path)).write;
+  if (write == nullptr) throw BadInput(path, mesh_names);
+  return write;
 }
 
 }  // namespace
 
-bool names_a_mesh(const std::string& path) { return find_format(input_extension(path)) != nullptr; }
-
 Mesh read_mesh(const std::string& path, const Warn& warn) {
-  const MeshFormat& format = format_for(path, input_extension(path));
-  return format.read(InputFile(path), warn);
+  const auto read = find_format(input_extension(path)).read;
+  if (read == nullptr) {
+    throw BadInput(
+        path, mesh_names + std::string(", and a point list's in .npy, .csv, .tsv, .xyz or .txt"));
+  }
+  Mesh mesh = read(InputFile(path), warn);
+  if (mesh.vertices.empty()) throw BadInput(path, "the file has no points");
+  return mesh;
 }
 
-void check_mesh_output(const std::string& path) { format_for(path, extension_of(path)); }
+void check_mesh_output(const std::string& path) { writer_for(path); }
 
-void write_mesh(const Mesh& mesh, OutputFile& file) {
-  format_for(file.path(), extension_of(file.path())).write(mesh, file);
-}
+void write_mesh(const Mesh& mesh, OutputFile& file) { writer_for(file.path())(mesh, file); }
 
 }  // namespace nearfield::app

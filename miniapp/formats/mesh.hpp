@@ -28,15 +28,14 @@ struct Mesh {
 constexpr std::int64_t most_triangles = std::int64_t{1} << 29;
 constexpr std::int64_t most_vertices = 3 * most_triangles;
 
-/// Whether read_mesh() knows the extension of `path`.
-bool names_a_mesh(const std::string& path);
-
-/// Reads OBJ, STL, PLY or OFF, plain or gzipped. There is at least one vertex, every coordinate is
-/// finite and every index in range, or else this throws BadInput.
+/// Reads OBJ, STL, PLY or OFF, or as a point cloud the rows of an (n, 3) .npy or of a table; plain
+/// or gzipped. There is at least one vertex, every coordinate is finite and every index in range,
+/// or else this throws BadInput.
 Mesh read_mesh(const std::string& path, const Warn& warn);
 
-/// The rows of an (n, 3) .npy, .csv, .xyz or .txt, or a mesh's vertices, with the same guarantees.
-std::vector<Vec3d> read_points(const std::string& path, const Warn& warn);
+inline std::vector<Vec3d> read_points(const std::string& path, const Warn& warn) {
+  return read_mesh(path, warn).vertices;
+}
 
 /// Throws BadInput unless write_mesh() knows the extension of `path`.
 void check_mesh_output(const std::string& path);

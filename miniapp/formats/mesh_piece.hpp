@@ -55,6 +55,9 @@ int checked_index(const Cursor& cursor, std::int64_t index, std::int64_t vertice
 /// Binary records are shared out in runs of this many.
 constexpr std::int64_t records_in_piece = 1 << 15;
 
+// The readers, which take a file as it was loaded.
+Mesh read_npy_points(const InputFile& file, const Warn& warn);
+Mesh read_table(const InputFile& raw, const Warn& warn);
 Mesh read_obj(const InputFile& raw, const Warn& warn);
 Mesh read_off(const InputFile& raw, const Warn& warn);
 Mesh read_ply(const InputFile& raw, const Warn& warn);

@@ -129,6 +129,7 @@ void OutputFile::open_temporary() {
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) ::close(descriptor_);
+  if (earlier_ >= 0) ::close(earlier_);
   temporaries().remove(temporary_);
 }
 
@@ -177,14 +178,18 @@ void OutputFile::close() {
 }
 
 void OutputFile::publish() {
-  if (!target_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(path_);
+  if (target_.empty()) return;
+  // Freeing a big file is slow. Held open, it is freed later, and a field and its side file change
+  // almost at once.
+  earlier_ = open(target_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(path_);
 }
 
 void OutputFile::abandon_all() { temporaries().abandon(); }
 
 void write_records(OutputFile& file, std::size_t count,
                    const std::function<void(std::size_t, std::string&)>& append) {
-  constexpr std::size_t records_in_task = 1 << 13;
+  constexpr std::size_t records_in_task = 1 << 12;
   constexpr std::size_t tasks_in_batch = 16;
   std::vector<std::string> batch(tasks_in_batch);
   for (std::size_t done = 0; done < count; done += records_in_task * tasks_in_batch) {

@@ -48,6 +48,7 @@ class OutputFile {
   std::string target_;     // Where links lead. Empty for a device or a pipe.
   std::string temporary_;  // The name that the bytes have for now, if any.
   int descriptor_ = -1;
+  int earlier_ = -1;  // Holds the file that publish() replaces.
   std::uint64_t reserved_ = 0;
 };
 

@@ -1,14 +1,13 @@
+// Points from a table of text, as scanners, scripts and spreadsheets save one.
 #include <cmath>
 #include <nearfield/miniapp/formats/big_vectors.hpp>
-#include <nearfield/miniapp/formats/table.hpp>
+#include <nearfield/miniapp/formats/mesh_piece.hpp>
 #include <nearfield/miniapp/formats/table_layout.hpp>
 #include <nearfield/miniapp/formats/text_cursor.hpp>
 #include <nearfield/miniapp/formats/threads.hpp>
 
 namespace nearfield::app {
 namespace {
-
-using detail::Vec3d;
 
 bool is_label_of_sums(std::string_view cell) {
   if (cell.empty() || !is_letter(cell[0])) return false;
@@ -17,13 +16,8 @@ bool is_label_of_sums(std::string_view cell) {
          is_keyword(cell, "subtotal") || is_keyword(cell, "grand total");
 }
 
-struct Piece {
-  std::vector<Vec3d> points;
-  NumberParser numbers;
-};
-
-Piece read_piece(const InputFile& file, std::string_view text, const TableLayout& layout) {
-  Piece piece;
+MeshPiece read_piece(const InputFile& file, std::string_view text, const TableLayout& layout) {
+  MeshPiece piece;
   for (Cells cells; !text.empty();) {
     const char* row = text.data();
     take_row(text, layout.separator, cells);
@@ -50,34 +44,36 @@ Piece read_piece(const InputFile& file, std::string_view text, const TableLayout
       }
       point[static_cast<int>(axis)] = *value;
     }
-    piece.points.push_back(point);
+    piece.vertices.push_back(point);
   }
   return piece;
 }
 
 }  // namespace
 
-std::vector<Vec3d> read_table(const InputFile& file, const Warn& warn) {
+Mesh read_table(const InputFile& raw, const Warn& warn) {
+  const InputFile file = raw.as_text();
   const TableLayout layout = find_layout(file, warn);
   const std::string_view body = file.from(layout.first_row);
   // A quoted cell may hold a line end, and only reading from the top can tell.
   const std::vector<std::string_view> texts =
       contains(body, "\"") ? std::vector{body} : cut_into_pieces(body);
-  std::vector<Piece> pieces(texts.size());
+  std::vector<MeshPiece> pieces(texts.size());
   run_tasks(texts.size(), [&](std::size_t p) { pieces[p] = read_piece(file, texts[p], layout); });
 
   NumberParser numbers;
   // Spreadsheets separate with semicolons just where the comma is the decimal mark.
   if (layout.separator == ';' && !contains(body, ".")) numbers.trust_commas();
-  for (const Piece& piece : pieces) numbers.merge(piece.numbers);
+  for (const MeshPiece& piece : pieces) numbers.merge(piece.numbers);
   numbers.check(file);
-  std::vector<Vec3d> points = concatenate(pieces, &Piece::points);
+  std::vector<Vec3d> points = concatenate(pieces, &MeshPiece::vertices);
   if (layout.declared_rows && *layout.declared_rows != static_cast<double>(points.size())) {
     file.fail(layout.first_row,
               "a lone number above this row must count the points, and there are " +
                   std::to_string(points.size()));
   }
-  return points;
+  check_count(file, file.end(), static_cast<std::int64_t>(points.size()), most_vertices, "points");
+  return {std::move(points), {}, {}};
 }
 
 }  // namespace nearfield::app

@@ -140,8 +140,11 @@ class LayoutFinder {
       first_ = cells_of(preamble_.back(), separator);
       if (use_header()) return;
     }
-    file_.fail(preamble_.back().data(),
-               expected("three numbers", preamble_.back()) + ", and no row above has three");
+    // The last line stands in if none starts like a number.
+    const std::string_view line = *std::find_if(
+        preamble_.begin(), preamble_.end() - 1,
+        [](std::string_view row) { return contains("+-.0123456789", trimmed(row).substr(0, 1)); });
+    file_.fail(line.data(), expected("three numbers", line));
   }
 
   /// Looks above the first row for one that names x, y and z. All above that is title.
@@ -217,21 +220,30 @@ class LayoutFinder {
     const std::vector<std::size_t> numbers = numeric_columns(first_);
     if (numbers.size() != axes) check_extra_columns(numbers, second);
     std::copy_n(numbers.begin(), axes, layout.columns.begin());
-    // A column of notes may be empty in the first row.
-    if (layout.separator != any_blanks && !preamble_.empty()) {
-      layout.width = std::max(layout.width, cells_of(preamble_.back(), layout.separator).size());
+    if (!preamble_.empty()) use_partial_header(titles_of(preamble_.back(), layout.separator));
+  }
+
+  /// "x, y, height" is fine, but "id, x, y" holds no points in space.
+  void use_partial_header(const Cells& titles) {
+    if (layout.separator == any_blanks && titles.size() != layout.width) return;
+    for (std::size_t c = 0; c < titles.size(); ++c) {
+      for (std::size_t axis = 0; axis < axes; ++axis) {
+        if (name_score(titles[c], axis) == 3 && c != layout.columns[axis]) {
+          file_.fail(preamble_.back().data(), "the header must name each of x, y and z once");
+        }
+      }
     }
+    // A column of notes may be empty in the first row.
+    if (!is_comment(preamble_.back())) layout.width = std::max(layout.width, titles.size());
   }
 
   /// Scanners put normals and colours after x, y and z. A spreadsheet may put anything anywhere.
   void check_extra_columns(const std::vector<std::size_t>& numbers, const Cells& second) const {
     const std::string found = "the row has " + std::to_string(numbers.size()) + " numbers";
     const std::size_t lead = numbers.empty() ? 0 : numbers[0];
-    const auto is_whole = [&](const Cells& row) {
-      return lead < row.size() && std::all_of(row[lead].begin(), row[lead].end(), is_digit);
-    };
-    const bool may_number_rows =
-        is_whole(first_) && is_whole(second) && first_[lead] != second[lead];
+    const bool may_number_rows = !numbers.empty() && lead < second.size() &&
+                                 number_in(second[lead]) == *number_in(first_[lead]) + 1 &&
+                                 !contains(first_[lead], ".");
     if (numbers.size() < axes || layout.separator != any_blanks ||
         input_extension(file_.path()) == ".csv" ||
         (may_number_rows && numbers.size() % axes != 0)) {

@@ -98,8 +98,7 @@ void fuzz(unsigned seed, int rounds) {
     auto [name, bytes] = originals[round % originals.size()];
     for (auto blows = 1 + random() % 4; blows > 0; --blows) damage(bytes, random);
     try {
-      const Mesh mesh = names_a_mesh(name) ? scratch.mesh(name, bytes)
-                                           : Mesh{scratch.points(name, bytes), {}, {}};
+      const Mesh mesh = scratch.mesh(name, bytes);
       if (!is_valid(mesh)) FAIL("round " << round << " gave an invalid mesh:\n" << bytes);
       ++accepted;
     } catch (const BadInput& error) {

@@ -47,7 +47,8 @@ TEST_CASE("No row of a table is dropped or guessed at") {
   Scratch scratch;
   const std::vector<std::array<std::string, 2>> cases{
       {"x,y,z\n", "the file has no points"},
-      {"1,2\n3,4\n", "line 2: expected three numbers"},
+      {"a,b\n1,2\n3,4\n", "line 2: expected three numbers"},
+      {"id,x,y\n1,2,3\n", "line 1: the header must name each of x, y and z"},
       {"1,2,3\n4,5\n", "line 2: z (column 3) is empty"},
       {"1,2,3\n4,nan,6\n", "line 2: y (column 2) is 'nan'"},
       {"1,2,3\n#N/A,5,6\n", "line 2: x (column 1) is '#N/A'"},

@@ -1,22 +1,22 @@
+// Points from the rows of a .npy.
 #include <algorithm>
 #include <cmath>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/big_vectors.hpp>
-#include <nearfield/miniapp/formats/mesh.hpp>
+#include <nearfield/miniapp/formats/mesh_piece.hpp>
 #include <nearfield/miniapp/formats/npy.hpp>
-#include <nearfield/miniapp/formats/table.hpp>
 #include <nearfield/miniapp/formats/threads.hpp>
 
 namespace nearfield::app {
-namespace {
 
-std::vector<Vec3d> read_npy_points(const InputFile& file) {
+Mesh read_npy_points(const InputFile& file, const Warn& /*warn*/) {
   const NpyArray array = read_npy(file);
   if (array.shape.size() != 2 || array.shape[1] != 3) {
     throw BadInput(file.path(),
                    "points need an array of shape (n, 3), not " + shape_in_words(array.shape));
   }
   const std::int64_t count = array.shape[0];
+  check_count(file, file.begin(), count, most_vertices, "points");
   constexpr std::int64_t rows_in_task = 1 << 16;
   std::vector<Vec3d> points = zeros<Vec3d>(count);
   run_tasks(detail::divide_up(count, rows_in_task), [&](std::size_t task) {
@@ -32,27 +32,7 @@ std::vector<Vec3d> read_npy_points(const InputFile& file) {
       }
     }
   });
-  return points;
-}
-
-}  // namespace
-
-std::vector<Vec3d> read_points(const std::string& path, const Warn& warn) {
-  if (names_a_mesh(path)) return read_mesh(path, warn).vertices;
-  const std::string extension = input_extension(path);
-  std::vector<Vec3d> points;
-  if (extension == ".npy") {
-    points = read_npy_points(InputFile(path));
-  } else if (extension == ".csv" || extension == ".tsv" || extension == ".xyz" ||
-             extension == ".txt") {
-    points = read_table(InputFile(path).as_text(), warn);
-  } else {
-    throw BadInput(path,
-                   "a point list's name must end in .npy, .csv, .tsv, .xyz or .txt, or be a "
-                   "mesh's: .obj, .stl, .ply or .off");
-  }
-  if (points.empty()) throw BadInput(path, "the file has no points");
-  return points;
+  return {std::move(points), {}, {}};
 }
 
 }  // namespace nearfield::app
