@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -16,8 +17,8 @@ class Buffer {
   /// With no `owner` the elements are borrowed, and must outlive the buffer.
   Buffer(T* data, std::int64_t size, std::shared_ptr<void> owner = {})
       : data_(data), size_(size), owner_(std::move(owner)) {}
-
-  operator Buffer<const T>() const { return {data_, size_, owner_}; }
+  template <class Mutable, class = std::enable_if_t<std::is_same_v<const Mutable, T>>>
+  Buffer(const Buffer<Mutable>& other) : Buffer(other.data_, other.size_, other.owner_) {}
 
   T* data() const { return data_; }
   std::int64_t size() const { return size_; }
@@ -31,6 +32,9 @@ class Buffer {
   }
 
  private:
+  template <class>
+  friend class Buffer;
+
   T* data_ = nullptr;
   std::int64_t size_ = 0;
   std::shared_ptr<void> owner_;

@@ -1,14 +1,16 @@
-// Distance variants that are wrong on purpose, each in one way, must end the program with status 1.
+// Whole distance jobs, on engines that are wrong on purpose and on a backend that acts as a GPU.
 
 #include <unistd.h>
 
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 #include <nearfield/miniapp/console/text.hpp>
 #include <nearfield/miniapp/distance/problem.hpp>
 #include <nearfield/miniapp/generate/command.hpp>
 #include <nearfield/miniapp/program.hpp>
 #include <nearfield/miniapp/runner/problem_command.hpp>
+#include <nearfield/miniapp/runner/runner.hpp>
 #include <nearfield/tests/support/catch.hpp>
 
 namespace {
@@ -77,7 +79,7 @@ class Knot {
   }
 
  private:
-  fs::path folder_ = fs::temp_directory_path() / concat("nearfield-verification-", getpid());
+  fs::path folder_ = fs::temp_directory_path() / concat("nearfield-distance-", getpid());
 };
 
 TEST_CASE_METHOD(Knot, "Wrong distances are caught") {
@@ -109,6 +111,59 @@ TEST_CASE_METHOD(Knot, "Wrong faces, points and gradients are caught") {
   CHECK(catches({"--signed", "--gradient", path("g.npy")}, [](const Results& r, std::int64_t at) {
     if (r.distance[at] < 0) r.gradient[at] = r.gradient[at] * -1.0F;
   }));
+}
+
+/// The reference backend, but data must be copied to and from it, and it has little memory.
+class PretendGpu final : public Backend {
+ public:
+  bool is_host() const override { return false; }
+  std::int64_t free_bytes() const override { return 56 << 20; }
+
+  std::string name() const override { return real_.name(); }
+  std::string device() const override { return real_.device(); }
+  int threads() const override { return real_.threads(); }
+  std::string vectors() const override { return {}; }
+  std::shared_ptr<void> allocate(const std::string& label, std::int64_t bytes) const override {
+    return real_.allocate(label, bytes);
+  }
+  std::shared_ptr<void> allocate_pinned(std::int64_t bytes) const override {
+    return real_.allocate_pinned(bytes);
+  }
+  void upload(void* to, const void* from, std::int64_t bytes) const override {
+    real_.upload(to, from, bytes);
+  }
+  void download(void* to, const void* from, std::int64_t bytes) const override {
+    ++downloads;
+    real_.download(to, from, bytes);
+  }
+  void poison(void* data, std::int64_t bytes) const override { real_.poison(data, bytes); }
+  void fence() const override { real_.fence(); }
+
+  mutable int downloads = 0;
+
+ private:
+  const Backend& real_ = reference_backend();
+};
+
+TEST_CASE_METHOD(Knot, "Results that come down in pieces give the same files") {
+  std::ofstream(path("t.obj")) << "v 0 0 0\nv 1 0 1\nv 0 1 1\nf 1 2 3\n";
+  Arguments arguments;
+  arguments.add("MESH", path("t.obj"));
+  arguments.add("--grid", "100,100,70");
+  arguments.add("-o", path("f.npy"));
+  arguments.add("--closest-point", path("p.npy"));
+  arguments.add("--gradient", path("g.npy"));
+  const auto files_from = [&](const Backend& backend) {
+    REQUIRE(run_case(distance_problem(), arguments, {&backend, {}, Verify::sample, {}},
+                     [](const Record&) {}));
+    std::ostringstream bytes;
+    for (const char* name : {"f.npy", "p.npy", "g.npy"}) bytes << std::ifstream(path(name)).rdbuf();
+    return std::hash<std::string>()(bytes.str());
+  };
+
+  const PretendGpu gpu;
+  CHECK(files_from(gpu) == files_from(reference_backend()));
+  CHECK(gpu.downloads >= 3 * 4);  // Three pieces of four arrays reuse a staging set.
 }
 
 }  // namespace
