@@ -37,7 +37,21 @@ class BinaryCursor {
     return value;
   }
 
+  /// Nearly every file has a byte for a face's length and an int for each corner.
   std::int64_t integer(Scalar type) {
+    if (type.kind == Scalar::Kind::unsigned_integer && type.size == 1) return next<std::uint8_t>();
+    if (type.kind == Scalar::Kind::signed_integer && type.size == 4) return next<std::int32_t>();
+    return any_integer(type);
+  }
+
+ private:
+  template <class T>
+  T next() {
+    skip(sizeof(T));
+    return load<T>(last_value_, order_);
+  }
+
+  std::int64_t any_integer(Scalar type) {
     const double value = number(type);
     if (!(std::abs(value) <= 0x1p53)) refuse("the number ", value, " is too large");
     const auto whole = static_cast<std::int64_t>(value);
@@ -45,7 +59,6 @@ class BinaryCursor {
     return whole;
   }
 
- private:
   [[noreturn]] void cut_off() const { file_.fail(file_.end(), "the file is cut off"); }
   [[noreturn]] void refuse(const char* before, double value, const char* after) const {
     std::string cause = before;

@@ -21,7 +21,7 @@ struct Slice {
 class MiddleSlices {
  public:
   /// Of a longer axis every second, third, ... sample is kept, which bounds the memory.
-  static constexpr int most_samples = 1024;
+  static constexpr int most_samples = 768;
 
   explicit MiddleSlices(const detail::Grid& grid) : whole_(grid), kept_(grid) {
     for (int axis = 0; axis < 3; ++axis) {

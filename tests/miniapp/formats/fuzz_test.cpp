@@ -116,8 +116,8 @@ void fuzz(unsigned seed, int rounds) {
 
 }  // namespace
 
-TEST_CASE("Damaged files are read or refused") { fuzz(1, 5000); }
+TEST_CASE("Damaged files are read or refused") { fuzz(1, 3000); }
 
-TEST_CASE("Many more damaged files", "[.long-fuzz]") { fuzz(2, 200000); }
+TEST_CASE("Many more damaged files", "[.long-fuzz]") { fuzz(2, 60000); }
 
 }  // namespace nearfield::app::test

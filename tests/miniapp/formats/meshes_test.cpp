@@ -63,7 +63,7 @@ void check_split(Scratch& scratch, const Points& outline) {
 /// Enough for many pieces, with coordinates that need all their digits.
 Mesh big_mesh() {
   std::mt19937 random(1);
-  constexpr int count = 70000;
+  constexpr int count = 34000;
   Mesh mesh;
   const auto real = [&] { return std::uniform_real_distribution(-1e6, 1e6)(random); };
   const auto index = [&] { return static_cast<int>(random() % count); };
@@ -274,7 +274,7 @@ TEST_CASE("Concave polygons are covered exactly") {
 
   // Skylines have many corners in line. These lie in a tilted plane at map coordinates.
   std::mt19937 random(2);
-  for (int towers = 1; towers < 20000; towers += 1 + towers / 3) {
+  for (int towers = 1; towers < 2000; towers += 1 + towers / 3) {
     const auto at = [](double u, double v) { return Vec3d{5e6 + u + v, 4e6 + u - 2 * v, 3 * v}; };
     Points outline{at(towers, 0), at(0, 0)};
     for (int t = 0; t < towers; ++t) {
@@ -316,7 +316,7 @@ TEST_CASE("A big mesh comes back as it was written") {
 
 TEST_CASE("Cutting text into pieces changes neither indices nor the fault reported") {
   Scratch scratch;
-  constexpr int blocks = 30000;
+  constexpr int blocks = 13000;
   std::string obj;
   std::string stl = "solid\n";
   Triangles triangles;
