@@ -27,13 +27,14 @@ function(nearfield_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
-foreach(folder kernels variants miniapp)
+foreach(folder kernels variants)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()
 endforeach()
 
-if(TARGET nearfield)
+if(NEARFIELD_PROGRAM)
+  add_subdirectory(miniapp)
   add_test(NAME program
     COMMAND "${PROJECT_SOURCE_DIR}/cmake/python_for_tests.sh" -B -m pytest -q -p no:cacheprovider
       "${CMAKE_CURRENT_SOURCE_DIR}/program")
