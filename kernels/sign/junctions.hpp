@@ -2,6 +2,7 @@
 // become of the sheets that meet in it.
 #pragma once
 
+#include <nearfield/kernels/sign/predicates.hpp>
 #include <nearfield/kernels/sign/sheets.hpp>
 #include <nearfield/kernels/sign/topology.hpp>
 
@@ -9,6 +10,7 @@ namespace nearfield::detail {
 
 struct Ballot {
   Topology topology;
+  const Vec3d* vertices;
   const Copies* copies;
   const Link* sheet_of;  ///< for each face
   Sheet* sheets;
@@ -45,11 +47,20 @@ struct Ballot {
   NEARFIELD_INLINE bool shows_no_wall(int edge, const EdgeUse& use, int side) const {
     if (use.faces_with_area == 1) return true;
     if (use.faces_with_area != 3 || copies[side / 3].lean == 0) return false;
+
+    // Flipped faces can make a wall look so too, but then its neighbours lie on either side of it.
+    const Vec3d start = vertices[topology.from(side)];
+    const Vec3d normal =
+        cross(vertices[topology.to(side)] - start, vertices[topology.opposite(side)] - start);
     int others_flow = 0;
+    int others_ahead = 0;
     for_each_face(edge, [&](int other) {
-      if (other != side && copies[other / 3].count == 1) others_flow += topology.flow(other);
+      if (other == side || copies[other / 3].count != 1) return;
+      others_flow += topology.flow(other);
+      others_ahead += sign_of(dot(normal, vertices[topology.opposite(other)] - start));
     });
-    return others_flow == 2 * topology.direction(side) * copies[side / 3].lean;
+    return others_ahead != 0 &&
+           others_flow == -2 * topology.direction(side) * copies[side / 3].lean;
   }
 };
 

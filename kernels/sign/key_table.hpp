@@ -61,7 +61,7 @@ struct KeyTable {
   /// Neighbours in a file mostly have close vertex numbers. Starting from one of those keeps the
   /// probes in cache.
   NEARFIELD_INLINE std::int64_t home(const Vec3i& vertices, std::uint64_t hash) const {
-    const int vertex = hash >> 63 != 0 ? vertices.x : vertices.y;
+    const int vertex = vertices.x + static_cast<int>(hash >> 63) * (vertices.y - vertices.x);
     return static_cast<std::int64_t>(vertex * slots_per_vertex) + static_cast<int>(hash >> 60 & 7);
   }
 };

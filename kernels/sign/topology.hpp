@@ -20,19 +20,23 @@ struct EdgeUse {
 };
 
 struct Topology {
-  const Vec3i* corners;  ///< welded
+  const int* corners;  ///< the welded vertex at which each side starts
   const bool* with_area;
   std::int8_t* weights;  ///< as in RepairedMesh
   Groups edges;          ///< of sides; an edge goes by the side that leads it
 
   NEARFIELD_INLINE bool counts(int face) const { return weights[face] != 0 && with_area[face]; }
 
-  NEARFIELD_INLINE int from(int side) const { return corners[side / 3][side % 3]; }
-  NEARFIELD_INLINE int to(int side) const { return corners[side / 3][(side + 1) % 3]; }
-  NEARFIELD_INLINE int opposite(int side) const { return corners[side / 3][(side + 2) % 3]; }
+  NEARFIELD_INLINE static int after(int side) { return side + 1 - 3 * (side % 3 / 2); }
+  NEARFIELD_INLINE int from(int side) const { return corners[side]; }
+  NEARFIELD_INLINE int to(int side) const { return corners[after(side)]; }
+  NEARFIELD_INLINE int opposite(int side) const { return to(after(side)); }
+  NEARFIELD_INLINE Vec3i corners_of(int face) const {
+    return {from(3 * face), from(3 * face + 1), from(3 * face + 2)};
+  }
 
   /// 1 if the side, as it was read, runs up: from the lower vertex number to the higher. Else -1.
-  NEARFIELD_INLINE int direction(int side) const { return from(side) < to(side) ? 1 : -1; }
+  NEARFIELD_INLINE int direction(int side) const { return 2 * int{from(side) < to(side)} - 1; }
   NEARFIELD_INLINE int flow(int side) const { return weights[side / 3] * direction(side); }
 
   template <class Visit>

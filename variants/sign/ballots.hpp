@@ -12,7 +12,8 @@ constexpr int most_ballot_rounds = 8;
 template <class Exec>
 Ballot ballot_of(const WeldedMesh<Exec>& welded, const Array<Copies, Exec>& copies,
                  const Sheets<Exec>& sheets) {
-  return {welded.topology(), copies.data(), sheets.of_face.data(), sheets.records.data()};
+  return {welded.topology(), welded.mesh.vertices.data(), copies.data(), sheets.of_face.data(),
+          sheets.records.data()};
 }
 
 template <class Question, class Exec>

@@ -27,16 +27,19 @@ struct Survey {
   bool is_open;
 };
 
+/// It also marks the edges that are `open`.
 template <class Exec>
-Survey survey_edges(const Exec& exec, const WeldedMesh<Exec>& welded) {
+Survey survey_edges(const Exec& exec, const WeldedMesh<Exec>& welded, bool* open) {
   enum Finding { copies = 1, junction = 2, disagreement = 4, opening = 8 };
   const Topology topology = welded.topology();
   int found = 0;
   Kokkos::parallel_reduce(
       "nearfield::repair::survey", range(exec, welded.sides()),
       KOKKOS_LAMBDA(int edge, int& findings) {
+        open[edge] = false;
         if (!topology.edges.leads[edge]) return;
         const EdgeUse use = topology.use_of(edge);
+        open[edge] = use.flow != 0;
         if (use.faces > 2) findings |= junction;
         if (use.flow != 0) findings |= opening;
         if (use.faces != 2) return;
@@ -66,15 +69,14 @@ void orient(const Exec& exec, const WeldedMesh<Exec>& welded, const Array<Copies
 
 /// An edge comes once for each face that runs along it unopposed.
 template <class Exec>
-std::vector<RimEdge> find_rims(const Exec& exec, const WeldedMesh<Exec>& welded) {
+std::vector<RimEdge> find_rims(const Exec& exec, const WeldedMesh<Exec>& welded, const bool* open) {
   const Topology topology = welded.topology();
   WorkList<RimEdge, Exec> list;
   list.reserve(exec, "nearfield::repair::rims", welded.sides());
   Kokkos::parallel_for(
       "nearfield::repair::rims", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
-        if (!topology.edges.leads[edge]) return;
+        if (!open[edge]) return;
         const int flow = topology.use_of(edge).flow;
-        if (flow == 0) return;
         int first = Kokkos::reduction_identity<int>::min();
         topology.for_each_side(edge, [&](int side) { first = lesser(first, side); });
         const int from = topology.from(first);
@@ -100,14 +102,13 @@ std::vector<RimEdge> mend(const Exec& exec, RepairedMesh<Exec>& repaired) {
   repaired.weights = welded.weights;
   find_edges(exec, welded, slots);
 
-  const Survey survey = survey_edges(exec, welded);
-  const bool is_regular =
-      !survey.has_copies && !survey.has_junctions && !survey.disagrees && report.zero_area == 0;
-  if (!is_regular) {
+  const auto open = uninitialized<bool, Exec>("nearfield::repair::open", welded.sides());
+  Survey survey = survey_edges(exec, welded, open.data());
+  if (survey.has_copies || survey.has_junctions || survey.disagrees || report.zero_area != 0) {
     orient(exec, welded, merge_copies(exec, welded, slots, report), survey.has_junctions, report);
+    survey = survey_edges(exec, welded, open.data());
   }
-  if (is_regular && !survey.is_open) return {};
-  return find_rims(exec, welded);
+  return survey.is_open ? find_rims(exec, welded, open.data()) : std::vector<RimEdge>();
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ template <class Exec>
 struct WeldedMesh {
   MeshView<Exec> mesh;
   int faces;
-  Array<Vec3i, Exec> corners;
+  Array<int, Exec> corners;
   Array<bool, Exec> with_area;
   Array<std::int8_t, Exec> weights;
   GroupArrays<Exec> edges;
@@ -87,7 +87,7 @@ WeldedMesh<Exec> weld(const Exec& exec, const MeshView<Exec>& mesh, const KeySlo
       });
 
   const int faces = static_cast<int>(mesh.triangles.size());
-  const auto corners = uninitialized<Vec3i, Exec>("nearfield::repair::corners", faces);
+  const auto corners = uninitialized<int, Exec>("nearfield::repair::corners", 3 * faces);
   const auto with_area = uninitialized<bool, Exec>("nearfield::repair::with_area", faces);
   const auto weights = uninitialized<std::int8_t, Exec>("nearfield::repair::weights", faces);
   report.zero_area = total_of(
@@ -95,7 +95,7 @@ WeldedMesh<Exec> weld(const Exec& exec, const MeshView<Exec>& mesh, const KeySlo
         const Vec3i read = mesh.triangles(face);
         const Vec3i named{names(read.x), names(read.y), names(read.z)};
         const bool distinct = named.x != named.y && named.y != named.z && named.z != named.x;
-        corners(face) = named;
+        for (int i = 0; i < 3; ++i) corners(3 * face + i) = named[i];
         weights(face) = distinct ? 1 : 0;
         with_area(face) =
             distinct && has_area(vertices[read.x], vertices[read.y], vertices[read.z]);
@@ -141,7 +141,7 @@ Array<Copies, Exec> merge_copies(const Exec& exec, const WeldedMesh<Exec>& welde
   const Topology topology = welded.topology();
   const GroupArrays<Exec> arrays = group<1>(
       "nearfield::repair::faces", exec, welded, slots,
-      KOKKOS_LAMBDA(int face) { return sorted(topology.corners[face]); });
+      KOKKOS_LAMBDA(int face) { return sorted(topology.corners_of(face)); });
   const Groups alike = arrays.groups();
   const auto copies = uninitialized<Copies, Exec>("nearfield::repair::copies", welded.faces);
   report.repeated = total_of(
@@ -153,11 +153,11 @@ Array<Copies, Exec> merge_copies(const Exec& exec, const WeldedMesh<Exec>& welde
         for (int face = leader; face != Groups::end; face = alike.next[face]) {
           first = lesser(first, face);
           count += 1;
-          balance += handedness(topology.corners[face]);
+          balance += handedness(topology.corners_of(face));
           topology.weights[face] = 0;
         }
         topology.weights[first] = 1;
-        copies(first) = {count, sign_of(balance) * handedness(topology.corners[first])};
+        copies(first) = {count, sign_of(balance) * handedness(topology.corners_of(first))};
         return topology.with_area[first] ? count - 1 : 0;
       });
   return copies;

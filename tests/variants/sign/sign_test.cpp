@@ -202,6 +202,7 @@ TEST_CASE("solids that touch") {
   }
   SECTION("from within, where the shared face counts once") {
     check_report(cube(1) + left_box(), {0, 2, 0, 0, 4, 1});
+    check_signs(cube(1) + left_box(), cube(1) + only(left_box(), [](int t) { return t >= 2; }));
   }
   SECTION("as voxels") {
     const unsigned seed = GENERATE(1U, 2U, 3U);
