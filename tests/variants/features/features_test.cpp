@@ -110,12 +110,12 @@ TEST_CASE("on the surface of a signed field the gradient points out of the solid
   // Triangle 2 lies on the high side in x, and 14 on that of the second cube.
   const std::vector<Case> outer{on({1, 0.5, 0}, 2, 1), on({1, 1, 0}, 2, 1), on({1, 1, 1}, 2, 1)};
   check(cube(1), Target::surface, InsideRule::winding, outer);
-  check(flipped(cube(1), all), Target::surface, InsideRule::winding, outer);
+  check(flipped(cube(1), every_face), Target::surface, InsideRule::winding, outer);
   check(flipped(cube(1), [](int t) { return t == 2; }), Target::surface, InsideRule::winding,
         outer);
 
   const Vec3d inner{0.5, 0.25, 0};
-  check(cube(1) + flipped(cube(0.5), all), Target::surface, InsideRule::winding,
+  check(cube(1) + flipped(cube(0.5), every_face), Target::surface, InsideRule::winding,
         {on(inner, 14, -1)});
   check(cube(1) + cube(0.5), Target::surface, InsideRule::parity, {on(inner, 14, -1)});
   check(cube(1) + cube(0.5), Target::surface, InsideRule::winding, {on(inner, 14, 1)});

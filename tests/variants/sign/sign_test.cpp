@@ -99,7 +99,7 @@ void check_report(const Soup& soup, const RepairReport& expected) {
 
 Soup left_box() { return box({-1, -1, -1}, {0, 1, 1}); }
 Soup right_box(bool other_diagonal = false) { return box({0, -1, -1}, {1, 1, 1}, other_diagonal); }
-Soup hollow_ball() { return ball(2) + flipped(ball(1, 0.6), all); }
+Soup hollow_ball() { return ball(2) + flipped(ball(1, 0.6), every_face); }
 
 /// The part of a ball below a level.
 Soup bowl(int splits, double level) {
@@ -182,7 +182,7 @@ TEST_CASE("solids that touch") {
   SECTION("along an edge or at a corner") {
     const Soup edge = box({-1, -1, -1}, {0, 0, 1}) + box({0, 0, -1}, {1, 1, 1});
     check_signs(edge);
-    check_signs(edge + flipped(box({0, 0, -1}, {1, 1, 1}), all), edge);
+    check_signs(edge + flipped(box({0, 0, -1}, {1, 1, 1}), every_face), edge);
     check_signs(box({-1, -1, -1}, {0, 0, 0}) + box({0, 0, 0}, {1, 1, 1}));
   }
   SECTION("with one of them repeated") {
@@ -197,8 +197,8 @@ TEST_CASE("solids that touch") {
   }
   SECTION("saved twice") {
     check_report(pair + pair, {0, 20, 8, 0, 0, 0});
-    check_report(pair + flipped(pair, all), {0, 20, 8, 0, 0, 0});
-    check_signs(pair + flipped(pair, all), pair);
+    check_report(pair + flipped(pair, every_face), {0, 20, 8, 0, 0, 0});
+    check_signs(pair + flipped(pair, every_face), pair);
   }
   SECTION("from within, where the shared face counts once") {
     check_report(cube(1) + left_box(), {0, 2, 0, 0, 4, 1});
@@ -215,7 +215,7 @@ TEST_CASE("solids that touch") {
     check_signs(flipped(heap, at_random(0.1, seed)), heap, skewed, 3);
     const Soup some = only(heap, at_random(0.2, seed));
     check_signs(heap + some, heap, skewed, 3);
-    check_signs(heap + flipped(some, all), heap, skewed, 3);
+    check_signs(heap + flipped(some, every_face), heap, skewed, 3);
   }
 }
 
@@ -259,10 +259,10 @@ TEST_CASE("a repeated face counts once, either way round") {
   const Soup some = only(clean, at_random(0.6, 3));
   const auto copies = static_cast<std::int64_t>(some.triangles.size());
   check_signs(clean + some, clean);
-  check_signs(flipped(some, all) + clean, clean);
-  check_report(flipped(some, all) + clean, {0, copies, 0, 0, 0, 0});
+  check_signs(flipped(some, every_face) + clean, clean);
+  check_report(flipped(some, every_face) + clean, {0, copies, 0, 0, 0, 0});
   check_signs(clean + clean + clean, clean);
-  check_signs(clean + flipped(clean, all), clean, skewed);
+  check_signs(clean + flipped(clean, every_face), clean, skewed);
 
   Soup stack = cube(1);
   stack.triangles.resize(5000, stack.triangles[0]);
@@ -271,12 +271,12 @@ TEST_CASE("a repeated face counts once, either way round") {
 
 TEST_CASE("faces follow the greater part of their sheet's area") {
   const Soup clean = hollow_ball();
-  check_signs(flipped(clean, all), clean);
+  check_signs(flipped(clean, every_face), clean);
   check_signs(flipped(clean, at_random(0.25, 4)), clean);
   check_signs(flipped(bowl(2, 0.4), at_random(0.25, 5)), bowl(2, 0.4));
 
   // The flipped faces of this flat cavity are most of its number, and little of its area.
-  const Soup cavity = flipped(box({-0.8, -0.8, -0.1}, {0.8, 0.8, 0.1}), all);
+  const Soup cavity = flipped(box({-0.8, -0.8, -0.1}, {0.8, 0.8, 0.1}), every_face);
   const Soup damaged = cube(1) + flipped(cavity, [](int t) { return t < 8; });
   check_signs(damaged, cube(1) + cavity);
   check_report(damaged, {0, 0, 0, 8, 0, 0});
@@ -299,7 +299,7 @@ TEST_CASE("open meshes") {
     check_signs(only(cube(1), without(sides)));
     check_signs(split(only(cube(1), without(sides)), 2) + cube(1.25));
   }
-  for (const Soup& soup : {bowl(3, 0.5), bowl(3, -0.2) + flipped(bowl(2, 0.9), all),
+  for (const Soup& soup : {bowl(3, 0.5), bowl(3, -0.2) + flipped(bowl(2, 0.9), every_face),
                            only(ball(3), at_random(0.7, 6)) + ball(1, 0.7)}) {
     check_signs(soup, soup, {{-1.21, -1.2, -1.19}, {0.06, 0.06, 0.06}, {41, 41, 41}}, 23);
   }

@@ -116,7 +116,7 @@ inline auto at_random(double share, unsigned seed) {
   };
 }
 
-inline bool all(int /*number*/) { return true; }
+inline bool every_face(int /*number*/) { return true; }
 
 template <class Chosen>
 Soup flipped(Soup soup, Chosen chosen) {
