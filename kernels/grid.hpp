@@ -33,9 +33,10 @@ struct Window {
   NEARFIELD_INLINE std::int64_t offset(const Vec3i& local) const {
     return (std::int64_t{local.z} * shape.y + local.y) * shape.x + local.x;
   }
-  /// The inverse of offset().
-  NEARFIELD_INLINE Vec3i local(std::int64_t offset) const {
-    const std::int64_t row = offset / shape.x;
+  /// The inverse of offset(). A GPU divides 32-bit indices much faster than 64-bit ones.
+  template <class Index>
+  NEARFIELD_INLINE Vec3i local(Index offset) const {
+    const Index row = offset / shape.x;
     return {static_cast<int>(offset % shape.x), static_cast<int>(row % shape.y),
             static_cast<int>(row / shape.y)};
   }

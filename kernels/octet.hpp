@@ -8,7 +8,7 @@ namespace nearfield::detail {
 
 /// `Unit` says what one register holds: see OneFloat below, and kernels/vector_unit.hpp.
 template <class Unit>
-struct Octet {
+struct alignas(32) Octet {
   static constexpr int registers = 8 / Unit::width;
   typename Unit::Register part[registers];
 
@@ -17,6 +17,15 @@ struct Octet {
   NEARFIELD_INLINE Octet(float value) {  // NOLINT(google-explicit-constructor)
     NEARFIELD_UNROLL
     for (int r = 0; r < registers; ++r) part[r] = Unit::broadcast(value);
+  }
+
+  /// `Run` copies of `low`, then of `high`, and so on.
+  template <int Run>
+  NEARFIELD_INLINE static Octet alternating(float low, float high) {
+    Octet signs = 0.0F;
+    NEARFIELD_UNROLL
+    for (int i = 0; i < 8; ++i) signs.set(i, (i & Run) != 0 ? 1 : -1);
+    return by_sign(signs, low, high);
   }
 
   NEARFIELD_INLINE float operator[](int i) const {

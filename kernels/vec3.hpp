@@ -36,7 +36,7 @@ NEARFIELD_INLINE constexpr Vec3<T> operator-(const Vec3<T>& a, const Vec3<T>& b)
 }
 
 template <class T>
-NEARFIELD_INLINE constexpr Vec3<T> operator*(const Vec3<T>& a, const T& factor) {
+NEARFIELD_INLINE constexpr Vec3<T> operator*(const Vec3<T>& a, T factor) {
   return {a.x * factor, a.y * factor, a.z * factor};
 }
 

@@ -39,15 +39,15 @@ NEARFIELD_INLINE void visit_hull(const Node* nodes, const Corners* corners, cons
       const auto sign = [&](int bit) { return (corner & bit) != 0 ? 1.0F : -1.0F; };
       visit(centre + u * sign(1) + v * sign(2) + w * sign(4));
     }
-  } else if (node.is_leaf()) {
-    for (int t = node.first; t < node.first + node.count; ++t) {
+  } else if (node.contents.is_leaf()) {
+    for (int t = node.contents.first; t < node.contents.first + node.contents.triangles; ++t) {
       visit(corners[t].a - origin);
       visit(corners[t].b - origin);
       visit(corners[t].c - origin);
     }
   } else {
     for (int child = 0; child < arity; ++child) {
-      visit_hull<Depth - 1>(nodes, corners, nodes[node.children + child], origin, visit);
+      visit_hull<Depth - 1>(nodes, corners, nodes[node.contents.first + child], origin, visit);
     }
   }
 }
@@ -58,7 +58,7 @@ NEARFIELD_INLINE Node fit_box(const Node* nodes, const Corners* corners, Node no
   const auto each_point = [&](const Vec3f& origin, const auto& visit) {
     visit_hull<2>(nodes, corners, node, origin, visit);
   };
-  const Vec3f origin = corners[node.first].a;
+  const Vec3f origin = corners[node.typical].a;
 
   double count = 0;
   Vec3d sum{};

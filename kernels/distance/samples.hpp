@@ -49,9 +49,9 @@ struct Samples {
   }
 
   /// Any aligned run of 8 or 32 values of `i` is compact in space.
-  NEARFIELD_INLINE Sample in_brick(std::int64_t brick, int i) const {
+  NEARFIELD_INLINE Sample in_brick(int brick, int i) const {
     if (points != nullptr) {
-      const std::int64_t place = brick * brick_size + i;
+      const std::int64_t place = std::int64_t{brick} * brick_size + i;
       const int point = order[lesser(place, count - 1)];
       return {frame.local(points[point]), place < count ? point : -1};
     }

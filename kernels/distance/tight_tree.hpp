@@ -9,22 +9,28 @@
 namespace nearfield::detail {
 
 constexpr int arity = 4;
-/// A node this deep is a leaf whatever its size, so no stack can overflow.
-constexpr int tight_tree_max_depth = 48;
+/// A level takes two of the 63 bits of a key and the 29 of its place, or one and half the triangles.
+constexpr int tight_tree_max_depth = 61;
+
+/// What a node holds: a run of triangles, or `arity` nodes that lie together.
+struct Contents {
+  int first;
+  int triangles;  ///< 0 for nodes
+
+  NEARFIELD_INLINE bool is_leaf() const { return triangles != 0; }
+};
 
 struct alignas(16) Node {
-  Diamond diamond;   ///< its centre is the box's too
-  Vec3f u, v;        ///< two of the box's axes
-  Vec3f half;        ///< half its sides, margin included
-  int first, count;  ///< the triangles below, which lie together
-  int children;      ///< the first of `arity` that lie together; 0 in a leaf
-
-  NEARFIELD_INLINE bool is_leaf() const { return children == 0; }
+  Diamond diamond;  ///< its centre is the box's too
+  Vec3f u, v;       ///< two of the box's axes
+  Vec3f half;       ///< half its sides, margin included
+  int typical;      ///< a triangle below, near the centre
+  Contents contents;
 };
 
 /// Never more than the computed squared distance to a triangle below the node.
 template <class Real>
-NEARFIELD_INLINE Real squared_bound(const Node& node, const Vec3<Real>& point) {
+NEARFIELD_INLINE Real squared_distance(const Node& node, const Vec3<Real>& point) {
   const Vec3<Real> offset = offset_from(node.diamond.centre, point);
   const auto gap = [&](const Vec3f& axis, float half) -> Real {
     return greater(multiply_subtract(magnitude(along(axis, offset)), 1 - margin / 2, half), 0.0F);
@@ -33,13 +39,17 @@ NEARFIELD_INLINE Real squared_bound(const Node& node, const Vec3<Real>& point) {
                                gap(third_axis(node.u, node.v), node.half.z)});
 }
 
+struct BoundedTriangle {
+  Triangle triangle;
+  Diamond diamond;
+};
+
 /// The root is node 0.
 struct TightTree {
   const Node* nodes;
   const int* parents;
   // For each triangle:
-  const Triangle* triangles;
-  const Diamond* diamonds;
+  const BoundedTriangle* triangles;
   const int* leaves;
   const int* names;  ///< its place in the mesh
 };

@@ -1,43 +1,50 @@
 // Every size that affects the speed of the tree variants and none of their answers.
 // analysis/sweep.py tries other values, by defining these macros.
 #pragma once
+#ifndef NEARFIELD_AT_ONCE
+#define NEARFIELD_AT_ONCE 65536
+#endif
 
 #ifndef NEARFIELD_LEAF_SIZE
-#define NEARFIELD_LEAF_SIZE 8
+#define NEARFIELD_LEAF_SIZE 4
 #endif
-#ifndef NEARFIELD_GPU_BATCH_PER_LANE
-#define NEARFIELD_GPU_BATCH_PER_LANE 4
+#ifndef NEARFIELD_SHORTLIST
+#define NEARFIELD_SHORTLIST 512
 #endif
-#ifndef NEARFIELD_GPU_BLOCK_LEAVES
-#define NEARFIELD_GPU_BLOCK_LEAVES 512
+#ifndef NEARFIELD_GPU_BATCH
+#define NEARFIELD_GPU_BATCH 64
 #endif
-#ifndef NEARFIELD_GPU_BRICK_TRIANGLES
-#define NEARFIELD_GPU_BRICK_TRIANGLES 1024
+#ifndef NEARFIELD_GPU_QUEUE
+#define NEARFIELD_GPU_QUEUE 512
 #endif
 #ifndef NEARFIELD_GPU_TEAM_WARPS
-#define NEARFIELD_GPU_TEAM_WARPS 1
+#define NEARFIELD_GPU_TEAM_WARPS 2
 #endif
-#ifndef NEARFIELD_GPU_RESIDENT_TEAMS
-#define NEARFIELD_GPU_RESIDENT_TEAMS 16
+#ifndef NEARFIELD_GPU_RESIDENT_WARPS
+#define NEARFIELD_GPU_RESIDENT_WARPS 20
 #endif
 
 namespace nearfield::detail::tuning {
 
 /// The most triangles in a leaf.
 constexpr int leaf_size = NEARFIELD_LEAF_SIZE;
+/// The most nodes that a block hands to its bricks: a power of two.
+constexpr int shortlist = NEARFIELD_SHORTLIST;
 
-/// The launch shape of the culling kernel on a GPU.
+/// The culling kernels' teams on a GPU, and how many fit a multiprocessor. More hide more latency,
+/// but leave each lane fewer registers.
 constexpr int team_warps = NEARFIELD_GPU_TEAM_WARPS;
-constexpr int resident_teams = NEARFIELD_GPU_RESIDENT_TEAMS;
+constexpr int resident_teams = NEARFIELD_GPU_RESIDENT_WARPS / team_warps;
 
-/// The lengths of its lists, for a warp of `Width` lanes.
+/// The lengths of the lists in scratch, for a warp of `Width` lanes.
 template <int Width>
 struct Lists {
-  /// Candidates that are measured together before any is culled.
-  static constexpr int batch = Width == 1 ? 256 : Width * NEARFIELD_GPU_BATCH_PER_LANE;
-  /// Past these, walking the tree for each packet of samples is quicker than culling.
-  static constexpr int block_leaves = Width == 1 ? 1024 : NEARFIELD_GPU_BLOCK_LEAVES;
-  static constexpr int brick_triangles = Width == 1 ? 2048 : NEARFIELD_GPU_BRICK_TRIANGLES;
+  /// Candidates that are measured together before any is culled: at most 256.
+  static constexpr int batch = Width == 1 ? 256 : NEARFIELD_GPU_BATCH;
+  /// Groups of nodes that a brick can hold, a power of two. Past it, the brick walks the tree.
+  static constexpr int queue = Width == 1 ? 1024 : NEARFIELD_GPU_QUEUE;
+  /// Triangles that can wait for their turn.
+  static constexpr int triangles = batch * leaf_size + 2 * batch;
 };
 
 }  // namespace nearfield::detail::tuning

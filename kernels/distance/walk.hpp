@@ -39,26 +39,26 @@ class Walk {
   NEARFIELD_INLINE void descend(int top) {
     for (int index = top;; index = pop()) {
       // The best distance may have shrunk since this node was put off.
-      if (wanted(squared_bound(tree_.nodes[index], point_))) {
-        while (index >= 0) index = open(tree_.nodes[index]);
+      if (wanted(squared_distance(tree_.nodes[index], point_))) {
+        while (index >= 0) index = open(tree_.nodes[index].contents);
       }
       if (waiting_ == 0) return;
     }
   }
 
   /// Returns the nearest child that is wanted, or -1, and puts off the others.
-  NEARFIELD_INLINE int open(const Node& node) {
+  NEARFIELD_INLINE int open(const Contents node) {
     if (node.is_leaf()) {
-      for (int t = node.first; t < node.first + node.count; ++t) {
-        nearest_.offer(squared_distance(tree_.triangles[t], point_),
+      for (int t = node.first; t < node.first + node.triangles; ++t) {
+        nearest_.offer(squared_distance(tree_.triangles[t].triangle, point_),
                        [&](int) { return tree_.names[t]; });
       }
       return -1;
     }
     int next = -1;
     float next_bound = 0;
-    for (int child = node.children; child < node.children + arity; ++child) {
-      const Real bounds = squared_bound(tree_.nodes[child], point_);
+    for (int child = node.first; child < node.first + arity; ++child) {
+      const Real bounds = squared_distance(tree_.nodes[child], point_);
       if (!wanted(bounds)) continue;
       const float bound = warp_.from(element(bounds, 0), 0);
       const bool nearer = next < 0 || bound < next_bound;
@@ -101,7 +101,7 @@ NEARFIELD_INLINE Nearest<float> walk_alone(const TightTree& tree, const Vec3f& p
 }
 
 /// The leaf that is closest to a sample in the middle of a brick, or the root if none is in reach.
-NEARFIELD_INLINE int find_seed(const Search& search, std::int64_t brick) {
+NEARFIELD_INLINE int find_seed(const Search& search, int brick) {
   TightTree tree = search.tree;
   tree.names = tree.leaves;
   const int middle = search.samples.points != nullptr ? brick_size / 2 : 7;
@@ -112,7 +112,7 @@ NEARFIELD_INLINE int find_seed(const Search& search, std::int64_t brick) {
 
 /// Answers a brick, a packet at a time.
 template <class Real, bool Named, int Width>
-NEARFIELD_INLINE void walk_brick(const Search& search, std::int64_t brick, int seed,
+NEARFIELD_INLINE void walk_brick(const Search& search, int brick, int seed,
                                  const Warp<Width>& warp, WalkStack& stack) {
   constexpr int each = elements<Real>;
   for (int first = warp.lane * each; first < brick_size; first += Width * each) {

@@ -4,33 +4,10 @@
 // docs/algorithm.md has the proofs.
 #pragma once
 
-#include <nearfield/kernels/distance/samples.hpp>
+#include <nearfield/kernels/distance/parts.hpp>
 #include <nearfield/kernels/distance/tight_tree.hpp>
 
 namespace nearfield::detail {
-
-/// Where the eight parts of a cube lie.
-struct Parts {
-  Vec3f low, high;  ///< the centres of the first and the last part
-  Vec3f half;       ///< no sample is farther than this from its part's centre, on each axis
-
-  NEARFIELD_INLINE Vec3f centre(int part) const {
-    const Vec3i upper = octant(part);
-    return {upper.x != 0 ? high.x : low.x, upper.y != 0 ? high.y : low.y,
-            upper.z != 0 ? high.z : low.z};
-  }
-  template <class Octet>
-  NEARFIELD_INLINE Vec3<Octet> centres() const {
-    Vec3<Octet> all{0.0F, 0.0F, 0.0F};
-    NEARFIELD_UNROLL
-    for (int part = 0; part < 8; ++part) {
-      all.x.set(part, centre(part).x);
-      all.y.set(part, centre(part).y);
-      all.z.set(part, centre(part).z);
-    }
-    return all;
-  }
-};
 
 struct Witness {
   Vec3f point;
@@ -39,21 +16,20 @@ struct Witness {
 };
 
 NEARFIELD_INLINE Witness witness_on(const TightTree& tree, int triangle, const Vec3f& centre) {
-  const Vec3f point = closest_point(tree.triangles[triangle], centre);
-  const float size = tree.diamonds[triangle].spread;
+  const Vec3f point = closest_point(tree.triangles[triangle].triangle, centre);
+  const float size = tree.triangles[triangle].diamond.spread;
   return {point, margin * size + 0x1p-24F * manhattan_length(point), triangle};
 }
 
 /// The witnesses of the eight parts. They lie in scratch, and one lane looks after each.
 template <class Octet>
-class alignas(32) Witnesses {
+class Witnesses {
  public:
   /// `band` is the distance beyond which nothing matters.
   NEARFIELD_INLINE void set(int part, const Witness& witness, const Parts& parts, float band) {
     const float squared = squared_length(witness.point - parts.centre(part));
-    const float radius = ::sqrtf(squared_length(parts.half));
-    const float reach = ::sqrtf(squared) + 2 * radius + witness.error;
-    const float cap = lesser(reach, band + radius) * (1 + 2 * margin);
+    const float reach = ::sqrtf(squared) + 2 * parts.radius + witness.error;
+    const float cap = lesser(reach, band + parts.radius) * (1 + 2 * margin);
     point_.x.set(part, witness.point.x);
     point_.y.set(part, witness.point.y);
     point_.z.set(part, witness.point.z);

@@ -38,7 +38,7 @@ std::vector<int> split_levels(const Exec& exec, const Array<std::uint64_t, Exec>
   Kokkos::parallel_for(
       "nearfield::tight_tree::root", range(exec, 1), KOKKOS_LAMBDA(int) { runs(0) = root; });
   std::vector<int> levels{0, 1};
-  for (int depth = 0; depth < tight_tree_max_depth; ++depth) {
+  for (int depth = 0;; ++depth) {
     const int begin = levels[depth];
     const int end = levels[depth + 1];
     int made = 0;
@@ -65,8 +65,7 @@ template <class Exec>
 struct TightTreeArrays {
   Array<Node, Exec> nodes;
   Array<int, Exec> parents;
-  Array<Triangle, Exec> triangles;
-  Array<Diamond, Exec> diamonds;
+  Array<BoundedTriangle, Exec> triangles;
   Array<int, Exec> leaves;
   Array<int, Exec> names;
 
@@ -80,8 +79,7 @@ struct TightTreeArrays {
     const TightTreeArrays tree{
         uninitialized<Node, Exec>("nearfield::tight_tree::nodes", levels.back()),
         uninitialized<int, Exec>("nearfield::tight_tree::parents", levels.back()),
-        uninitialized<Triangle, Exec>("nearfield::tight_tree::triangles", count),
-        uninitialized<Diamond, Exec>("nearfield::tight_tree::diamonds", count),
+        uninitialized<BoundedTriangle, Exec>("nearfield::tight_tree::triangles", count),
         uninitialized<int, Exec>("nearfield::tight_tree::leaves", count),
         order.values};
     const auto corners = uninitialized<Corners, Exec>("nearfield::tight_tree::corners", count);
@@ -89,8 +87,7 @@ struct TightTreeArrays {
         "nearfield::tight_tree::triangles", range(exec, count), KOKKOS_LAMBDA(int t) {
           const Corners own = surface.corners(tree.names(t));
           corners(t) = own;
-          tree.triangles(t) = make_triangle(own);
-          tree.diamonds(t) = diamond_around(own);
+          tree.triangles(t) = {make_triangle(own), diamond_around(own)};
         });
 
     for (auto end = levels.rbegin(); *end != 0; ++end) {
@@ -99,10 +96,12 @@ struct TightTreeArrays {
           "nearfield::tight_tree::fit", uneven_range(exec, *end - begin), KOKKOS_LAMBDA(int i) {
             const int index = begin + i;
             const Run run = runs(index);
-            const Node bare{{}, {}, {}, {}, run.first, run.count, run.children};
+            const Contents contents =
+                run.children == 0 ? Contents{run.first, run.count} : Contents{run.children, 0};
+            const Node bare{{}, {}, {}, {}, run.first + run.count / 2, contents};
             tree.nodes(index) = fit_box(tree.nodes.data(), corners.data(), bare);
             tree.parents(index) = run.parent;
-            if (!bare.is_leaf()) return;
+            if (!contents.is_leaf()) return;
             for (int t = run.first; t < run.first + run.count; ++t) tree.leaves(t) = index;
           });
     }
@@ -112,7 +111,7 @@ struct TightTreeArrays {
 
   TightTree tree() const {
     return {nodes.data(),    parents.data(), triangles.data(),
-            diamonds.data(), leaves.data(),  names.data()};
+            leaves.data(),  names.data()};
   }
 };
 

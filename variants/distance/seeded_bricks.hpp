@@ -20,7 +20,7 @@ struct SeededBricks {
     const auto seeds = uninitialized<int, Exec>("nearfield::distance::seeds", bricks);
     Kokkos::parallel_for(
         "nearfield::distance::seeds", uneven_range(exec, bricks),
-        KOKKOS_LAMBDA(std::int64_t brick) { seeds(brick) = find_seed(search, brick); });
+        KOKKOS_LAMBDA(int brick) { seeds(brick) = find_seed(search, brick); });
     return {search, seeds, order};
   }
 

@@ -8,6 +8,23 @@
 
 namespace nearfield::detail {
 
+/// Answers the bricks in `list`, or all of them if that is null.
+template <class Exec>
+void walk_singly(const Exec& exec, const Search& search, const int* seeds, const int* list,
+                 std::int64_t count) {
+  Kokkos::parallel_for(
+      "nearfield::distance::singly", uneven_range(exec, count * brick_size),
+      KOKKOS_LAMBDA(std::int64_t i) {
+        const int brick = list != nullptr ? list[i / brick_size] : static_cast<int>(i / brick_size);
+        const Sample sample = search.samples.in_brick(brick, static_cast<int>(i % brick_size));
+        if (sample.offset < 0) return;
+        const Nearest<float> nearest =
+            walk_alone(search.tree, sample.position, seeds[brick], search.results.squared_reach());
+        search.results.store(sample.offset, nearest.squared, nearest.name[0]);
+      });
+  exec.fence();  // the caller's arrays may end now
+}
+
 template <class Exec>
 struct TreeFlat {
   using Structure = TightTreeArrays<Exec>;
@@ -16,19 +33,7 @@ struct TreeFlat {
   static void answer(const Exec& exec, const Structure& arrays, const Samples& samples,
                      const Results& results) {
     const auto bricks = SeededBricks<Exec>::find(exec, {arrays.tree(), samples, results});
-    const Search search = bricks.search;
-    const auto seeds = bricks.seeds;
-    Kokkos::parallel_for(
-        "nearfield::distance::tree_flat", uneven_range(exec, samples.bricks() * brick_size),
-        KOKKOS_LAMBDA(std::int64_t i) {
-          const std::int64_t brick = i / brick_size;
-          const Sample sample = search.samples.in_brick(brick, static_cast<int>(i % brick_size));
-          if (sample.offset < 0) return;
-          const Nearest<float> nearest = walk_alone(search.tree, sample.position, seeds(brick),
-                                                    search.results.squared_reach());
-          search.results.store(sample.offset, nearest.squared, nearest.name[0]);
-        });
-    exec.fence();  // `bricks` ends here
+    walk_singly(exec, bricks.search, bricks.seeds.data(), nullptr, samples.bricks());
   }
 };
 

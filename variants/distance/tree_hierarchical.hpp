@@ -4,27 +4,59 @@
 // have no blocks.
 #pragma once
 
-#include <nearfield/kernels/distance/cull.hpp>
+#include <nearfield/kernels/distance/cull_brick.hpp>
+#include <nearfield/variants/distance/tree_flat.hpp>
 #include <nearfield/variants/distance/tree_team.hpp>
 
 namespace nearfield::detail {
 
-template <class Exec, bool Named>
-void cull_blocks(const Exec& exec, const Search& search, int* seeds) {
-  const std::string label = "nearfield::distance::cull";
-  const std::int64_t blocks = cubes_of(search.samples.window, block_side).size();
-  if constexpr (Backend<Exec>::is_gpu) {
-    using Block = BlockSearch<Octet<OneFloat>, Backend<Exec>::warp_width, Named>;
-    for_each_warp<typename Block::Scratch, tuning::team_warps, tuning::resident_teams>(
-        label, exec, blocks,
-        KOKKOS_LAMBDA(std::int64_t block, const WarpOf<Exec>& warp,
-                      typename Block::Scratch& scratch) {
-          Block(search, block, warp, scratch).run(seeds);
+/// A warp to each block, and then a warp to each brick. As one kernel they would not fit the
+/// instruction cache.
+template <bool Named, class Exec>
+void cull_on_gpu(const Exec& exec, const Search& search, int blocks, int* seeds) {
+  using ForBlock = BlockScratch<Octet<OneFloat>, Backend<Exec>::warp_width>;
+  using ForBrick = BrickScratch<Octet<OneFloat>, Backend<Exec>::warp_width, Named>;
+  constexpr int most_at_once = NEARFIELD_AT_ONCE;
+  const auto lists = uninitialized<Shortlist, Exec>("nearfield::distance::shortlists",
+                                                    std::min(blocks, most_at_once));
+  for (int first = 0; first < blocks; first += most_at_once) {
+    const int count = std::min(blocks - first, most_at_once);
+    for_each_warp<ForBlock, tuning::team_warps, tuning::resident_teams>(
+        "nearfield::distance::cull_blocks", exec, count,
+        KOKKOS_LAMBDA(int i, const WarpOf<Exec>& warp, ForBlock& scratch) {
+          cull_block(search, first + i, warp, scratch, lists(i));
         });
-  } else {
+    for_each_warp<ForBrick, tuning::team_warps, tuning::resident_teams>(
+        "nearfield::distance::cull_bricks", exec, 8 * count,
+        KOKKOS_LAMBDA(int i, const WarpOf<Exec>& warp, ForBrick& scratch) {
+          cull_brick(search, lists(i / 8), first + i / 8, i % 8, warp, scratch, seeds);
+        });
+  }
+  exec.fence();  // `lists` ends here
+}
+
+template <class Exec>
+void cull(const Exec& exec, const Search& search, int* seeds) {
+  const auto blocks = static_cast<int>(cubes_of(search.samples.window, block_side).size());
+  if constexpr (!Backend<Exec>::is_gpu) {
     const auto cull_block = vector_path().cull_block;
-    Kokkos::parallel_for(label, uneven_range(exec, blocks, 8),
-                         [=](std::int64_t block) { cull_block(search, block, seeds); });
+    Kokkos::parallel_for("nearfield::distance::cull", uneven_range(exec, blocks, 8),
+                         [=](int block) { cull_block(search, block, seeds); });
+  } else if (search.results.closest != nullptr) {
+    cull_on_gpu<true>(exec, search, blocks, seeds);
+  } else {
+    cull_on_gpu<false>(exec, search, blocks, seeds);
+  }
+}
+
+/// For bricks whose samples go different ways, which costs a packet of 32 more than one of 8.
+template <class Exec>
+void walk_best(const Exec& exec, const Search& search, const int* seeds, const int* list,
+               std::int64_t count) {
+  if constexpr (Backend<Exec>::is_gpu) {
+    walk_singly(exec, search, seeds, list, count);
+  } else {
+    walk_packets(exec, search, seeds, list, count);
   }
 }
 
@@ -35,18 +67,17 @@ struct TreeHierarchical {
 
   static void answer(const Exec& exec, const Structure& arrays, const Samples& samples,
                      const Results& results) {
-    if (samples.points != nullptr) return TreeTeam<Exec>::answer(exec, arrays, samples, results);
+    if (samples.points != nullptr) {
+      const auto bricks = SeededBricks<Exec>::find(exec, {arrays.tree(), samples, results});
+      return walk_best(exec, bricks.search, bricks.seeds.data(), nullptr, samples.bricks());
+    }
 
     const Search search{arrays.tree(), samples, results};
     const std::int64_t bricks = samples.bricks();
     const auto both = uninitialized<int, Exec>("nearfield::distance::seeds", 2 * bricks);
     int* const seeds = both.data();
     int* const left_over = seeds + bricks;
-    if (results.closest != nullptr) {
-      cull_blocks<Exec, true>(exec, search, seeds);
-    } else {
-      cull_blocks<Exec, false>(exec, search, seeds);
-    }
+    cull(exec, search, seeds);
 
     int count = 0;
     Kokkos::parallel_scan(
@@ -58,7 +89,7 @@ struct TreeHierarchical {
         },
         count);
     COUNT(deferred, count);
-    walk_packets(exec, search, seeds, left_over, count);
+    walk_best(exec, search, seeds, left_over, count);
   }
 };
 

@@ -1,5 +1,5 @@
 // One VectorPath. The build gives its name in NEARFIELD_PATH, along with the flags that it needs.
-#include <nearfield/kernels/distance/cull.hpp>
+#include <nearfield/kernels/distance/cull_brick.hpp>
 #include <nearfield/kernels/vector_unit.hpp>
 #include <nearfield/variants/distance/vector_path.hpp>
 
@@ -8,7 +8,7 @@ namespace {
 
 using Vector = Octet<VectorUnit>;
 
-__attribute__((flatten)) void walk(const Search& search, std::int64_t brick, int seed,
+__attribute__((flatten)) void walk(const Search& search, int brick, int seed,
                                    WalkStack& stack) {
   if (search.results.closest != nullptr) {
     walk_brick<Vector, true>(search, brick, seed, Warp<1>{0}, stack);
@@ -17,12 +17,22 @@ __attribute__((flatten)) void walk(const Search& search, std::int64_t brick, int
   }
 }
 
-__attribute__((flatten)) void cull(const Search& search, std::int64_t block, int* seeds) {
-  BlockScratch<Vector, 1> scratch;
-  if (search.results.closest != nullptr) {
-    BlockSearch<Vector, 1, true>(search, block, {0}, scratch).run(seeds);
-  } else {
-    BlockSearch<Vector, 1, false>(search, block, {0}, scratch).run(seeds);
+__attribute__((flatten)) void cull(const Search& search, int block, int* seeds) {
+  const Warp<1> lone{0};
+  Shortlist list;
+  BlockScratch<Vector, 1> block_scratch;
+#ifdef COUNTING
+  counts.m0 = counts.nodes; counts.m1 = counts.node_batches; counts.m2 = counts.node_rounds;
+#endif
+  cull_block(search, block, lone, block_scratch, list);
+  BrickScratch<Vector, 1, true> named;
+  BrickScratch<Vector, 1, false> unnamed;
+  for (int brick = 0; brick < 8; ++brick) {
+    if (search.results.closest != nullptr) {
+      cull_brick(search, list, block, brick, lone, named, seeds);
+    } else {
+      cull_brick(search, list, block, brick, lone, unnamed, seeds);
+    }
   }
 }
 

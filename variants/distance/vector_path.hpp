@@ -2,7 +2,6 @@
 // the program picks a copy when it runs, so that a build from a login node suits any compute node.
 #pragma once
 
-#include <cstdint>
 #include <nearfield/kernels/distance/walk.hpp>
 #include <vector>
 
@@ -10,8 +9,8 @@ namespace nearfield::detail {
 
 struct VectorPath {
   const char* name;
-  void (*walk_brick)(const Search& search, std::int64_t brick, int seed, WalkStack& stack);
-  void (*cull_block)(const Search& search, std::int64_t block, int* seeds);
+  void (*walk_brick)(const Search& search, int brick, int seed, WalkStack& stack);
+  void (*cull_block)(const Search& search, int block, int* seeds);
 };
 
 /// Those that this CPU can run, the fastest last. All give the same bytes.

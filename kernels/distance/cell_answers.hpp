@@ -1,0 +1,95 @@
+// The answers of a brick's eight cells while they are being found. They lie in scratch.
+#pragma once
+
+#include <nearfield/kernels/distance/parts.hpp>
+#include <nearfield/kernels/distance/walk.hpp>
+#include <type_traits>
+
+namespace nearfield::detail {
+
+/// Calls store(cell, sample of the cell, offset of its answer) for a brick's samples, row by row.
+template <int Width, class Store>
+NEARFIELD_INLINE void for_each_answer(const Window& window, const Vec3i& corner,
+                                      const Warp<Width>& warp, const Store& store) {
+  const Vec3i room = window.shape - corner;
+  const std::int64_t first = window.offset(corner);
+  NEARFIELD_KEEP_ROLLED
+  for (int i = warp.lane; i < brick_size; i += Width) {
+    const Vec3i at{i & 3, i >> 2 & 3, i >> 4};
+    if (!within(at, room)) continue;
+    store(at.x / 2 + at.y / 2 * 2 + at.z / 2 * 4, at.x % 2 + at.y % 2 * 2 + at.z % 2 * 4,
+          first + window.offset(at));
+  }
+}
+
+/// For a warp, whose lanes may work on the same cell at once. The bits of a distance order as it
+/// does, so with the triangle's name below them one atomic minimum keeps both.
+template <class Octet, int Width, bool Named>
+class CellAnswers {
+ public:
+  NEARFIELD_INLINE void clear(float squared_reach, const Cube<brick_side>& /*cube*/,
+                              const Warp<Width>& warp) {
+    for (int i = warp.lane; i < brick_size; i += Width) keys_[i] = key(squared_reach, INT_MAX);
+  }
+
+  NEARFIELD_INLINE void offer(const TightTree& tree, int triangle, int cell,
+                              const Cube<brick_side>& cube, const Warp<Width>& warp) {
+    // Each lane takes the samples in an order of its own, so that few meet at one address.
+    const int mirror = warp.lane % 8;
+    const Octet squared = squared_distance(Triangle(tree.triangles[triangle].triangle),
+                                           cube.cell<Octet>(cell, mirror));
+    const int name = Named ? tree.names[triangle] : 0;
+    NEARFIELD_UNROLL
+    for (int i = 0; i < 8; ++i) lower_atomically(keys_[(8 * cell + mirror) ^ i], key(squared[i], name));
+  }
+
+  NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner,
+                              const Warp<Width>& warp) const {
+    for_each_answer(search.samples.window, corner, warp, [&](int cell, int i, std::int64_t offset) {
+      const Key best = keys_[8 * cell + i];
+      search.results.store(offset, same_bits<float>(static_cast<unsigned>(best >> name_bits)),
+                           static_cast<int>(best & INT_MAX));
+    });
+  }
+
+ private:
+  using Key = std::conditional_t<Named, unsigned long long, unsigned>;
+  static constexpr int name_bits = Named ? 32 : 0;
+
+  NEARFIELD_INLINE static Key key(float squared, int name) {
+    return Key{same_bits<unsigned>(squared)} << name_bits | (Named ? name : 0);
+  }
+
+  Key keys_[brick_size];
+};
+
+/// For a lone CPU thread, with a cell in each vector.
+template <class Octet, bool Named>
+class CellAnswers<Octet, 1, Named> {
+ public:
+  NEARFIELD_INLINE void clear(float squared_reach, const Cube<brick_side>& cube,
+                              const Warp<1>& /*lone*/) {
+    for (int cell = 0; cell < 8; ++cell) {
+      samples_[cell] = cube.cell<Octet>(cell);
+      nearest_[cell] = Nearest<Octet, Named>(squared_reach);
+    }
+  }
+
+  NEARFIELD_INLINE void offer(const TightTree& tree, int triangle, int cell,
+                              const Cube<brick_side>& /*cube*/, const Warp<1>& /*lone*/) {
+    nearest_[cell].offer(squared_distance(tree.triangles[triangle].triangle, samples_[cell]),
+                         [&](int) { return tree.names[triangle]; });
+  }
+
+  NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner, const Warp<1>& lone) const {
+    for_each_answer(search.samples.window, corner, lone, [&](int cell, int i, std::int64_t offset) {
+      search.results.store(offset, nearest_[cell].squared[i], nearest_[cell].name[i]);
+    });
+  }
+
+ private:
+  Vec3<Octet> samples_[8];
+  Nearest<Octet, Named> nearest_[8];
+};
+
+}  // namespace nearfield::detail

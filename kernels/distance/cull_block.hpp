@@ -1,0 +1,91 @@
+// The coarse step of culling: from the whole tree to a short list of nodes for a block of 8 x 8 x 8
+// samples, with a mark for each of its bricks that needs the node.
+#pragma once
+
+#include <cstdint>
+#include <nearfield/kernels/distance/sieve.hpp>
+#include <nearfield/kernels/distance/walk.hpp>
+
+namespace nearfield::detail {
+
+/// What a block hands to its bricks: leaves, and other nodes if it ran out of room to open them.
+struct Shortlist {
+  int length;
+  Witness witnesses[8];
+  struct alignas(2) Marks {
+    std::uint8_t triangles;
+    std::uint8_t bricks;  ///< a bit for each that needs the node
+  };
+  // Two arrays save a quarter of the memory.
+  int firsts[tuning::shortlist];
+  Marks marks[tuning::shortlist];
+
+  NEARFIELD_INLINE void set(int i, const Contents& contents, unsigned bricks) {
+    firsts[i] = contents.first;
+    marks[i] = {static_cast<std::uint8_t>(contents.triangles), static_cast<std::uint8_t>(bricks)};
+  }
+};
+
+template <class Octet, int Width>
+struct BlockScratch {
+  SieveScratch<Octet, Width> sieve;
+  Cube<block_side> cube;
+  // A ring of the nodes that wait to be opened: the first child of each, and its bricks.
+  int queue[2 * tuning::shortlist];
+  std::uint8_t queued_for[2 * tuning::shortlist];
+};
+
+/// A block's first sample in the window.
+NEARFIELD_INLINE Vec3i block_corner(const Window& window, int block) {
+  return cubes_of(window, block_side).local(static_cast<unsigned>(block)) * block_side;
+}
+
+template <class Octet, int Width>
+NEARFIELD_INLINE void cull_block(const Search& search, int block, const Warp<Width>& warp,
+                                 BlockScratch<Octet, Width>& scratch, Shortlist& list) {
+  constexpr int wrap = 2 * tuning::shortlist - 1;
+  scratch.cube.place(search.samples, block_corner(search.samples.window, block), warp);
+  const Parts parts = scratch.cube.parts();
+  int length = 0;
+  int head = 0;
+  int tail = 0;
+  const auto keep = [&](const Contents& node, unsigned bricks) {
+    const bool to_list = (bricks != 0) & node.is_leaf();
+    const bool to_open = (bricks != 0) & !node.is_leaf();
+    const int listed = warp.claim(to_list, length);
+    const int queued = warp.claim(to_open, tail) & wrap;
+    // A CPU writes in any case, which is cheaper than guessing a branch wrong.
+    if (to_list || Width == 1) list.set(listed, node, bricks);
+    if (to_open || Width == 1) {
+      scratch.queue[queued] = node.first;
+      scratch.queued_for[queued] = bricks;
+    }
+  };
+  keep(search.tree.nodes[0].contents, warp.lane == 0 ? 0xff : 0);
+  Sieve<Octet, Width> sieve(search.tree, parts, search.results.reach(),
+                            witness_on(search.tree, 0, parts.low), warp, scratch.sieve);
+
+  // Level by level, for as long as the list is sure to hold all that is kept.
+  while (head < tail) {
+    const int opened = lesser(tail - head, sieve.batch / arity);
+    if (length + (tail - head) + (arity - 1) * opened >= tuning::shortlist) break;
+    sieve.sift_nodes(
+        opened, [&](int i) { return scratch.queue[(head + i) & wrap]; }, keep);
+    head += opened;
+  }
+
+  NEARFIELD_KEEP_ROLLED
+  for (int i = head + warp.lane; i < tail; i += Width) {
+    list.set(length + i - head, {scratch.queue[i & wrap], 0}, scratch.queued_for[i & wrap]);
+  }
+  for (int brick = warp.lane; brick < 8; brick += Width) {
+    list.witnesses[brick] = scratch.sieve.witnesses.get(brick);
+  }
+  if (warp.lane == 0) list.length = length + tail - head;
+  COUNT(leaves, length + tail - head);
+#ifdef COUNTING
+  counts.bn += counts.nodes - counts.m0; counts.bb += counts.node_batches - counts.m1; counts.br += counts.node_rounds - counts.m2;
+#endif
+}
+
+}  // namespace nearfield::detail

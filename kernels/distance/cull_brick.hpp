@@ -1,0 +1,141 @@
+// The fine step of culling: from a block's shortlist down to the triangles that each cell of a brick
+// needs, and from those to the answers.
+#pragma once
+
+#include <nearfield/kernels/distance/cell_answers.hpp>
+#include <nearfield/kernels/distance/cull_block.hpp>
+
+namespace nearfield::detail {
+
+/// In place of a seed: the brick has its answers.
+constexpr int answered = -1;
+
+template <class Octet, int Width, bool Named>
+struct BrickScratch {
+  using Sizes = tuning::Lists<Width>;
+
+  SieveScratch<Octet, Width> sieve;
+  Cube<brick_side> cube;
+  CellAnswers<Octet, Width, Named> answers;
+  int queue[Sizes::queue];  ///< a ring of the nodes that wait to be opened: the first child of each
+  int triangles[Sizes::triangles + tuning::leaf_size];
+  std::uint16_t pairs[8 * Sizes::batch];  ///< 8 * (a triangle's place in its batch) + a cell
+};
+
+template <class Octet, int Width, bool Named>
+class BrickCull {
+ public:
+  NEARFIELD_INLINE BrickCull(const Search& search, const Witness& witness, const Warp<Width>& warp,
+                             BrickScratch<Octet, Width, Named>& scratch)
+      : tree_(search.tree),
+        warp_(warp),
+        scratch_(scratch),
+        sieve_(search.tree, scratch.cube.parts(), search.results.reach(), witness, warp,
+               scratch.sieve) {}
+
+  /// Gathers triangles while there is room for them, and measures a batch when there is not.
+  /// Returns false if the brick needs more nodes than the queue holds.
+  NEARFIELD_INLINE bool search(const Shortlist& list, int brick) {
+    const int length = list.length;
+    for (int taken = 0;;) {
+      const int opened = lesser(tail_ - head_, Sizes::batch / arity);
+      const int room = (Sizes::triangles - triangles_) / tuning::leaf_size;
+      if (taken < length && room >= Sizes::batch) {
+        const int end = lesser(taken + Sizes::batch, length);
+        take_over(list, brick, taken, end);
+        taken = end;
+      } else if (opened > 0 && room >= opened * arity) {
+        if (tail_ - head_ + opened * arity + (length - taken) >= Sizes::queue) return false;
+        sieve_.sift_nodes(
+            opened, [&](int i) { return scratch_.queue[(head_ + i) & wrap]; },
+            [&](const Contents& node, unsigned cells) { keep(node, cells != 0); });
+        head_ += opened;
+      } else if (triangles_ > 0) {
+        measure(lesser(triangles_, int{Sizes::batch}));
+      } else {
+        return true;
+      }
+    }
+  }
+
+ private:
+  using Sizes = tuning::Lists<Width>;
+  static constexpr int wrap = Sizes::queue - 1;
+  static_assert(Sizes::queue >= tuning::shortlist);
+
+  NEARFIELD_INLINE void take_over(const Shortlist& list, int brick, int begin, int end) {
+    NEARFIELD_KEEP_ROLLED
+    for (int first = begin; first < end; first += Width) {
+      const int i = lesser(first + warp_.lane, end - 1);
+      const Shortlist::Marks marks = list.marks[i];
+      keep({list.firsts[i], marks.triangles},
+           (first + warp_.lane < end) & ((marks.bricks >> brick & 1) != 0));
+    }
+    warp_.sync();
+  }
+
+  /// A CPU writes in any case, which is cheaper than guessing a branch wrong.
+  NEARFIELD_INLINE void keep(const Contents& node, bool needed) {
+    const bool to_open = needed & !node.is_leaf();
+    const int queued = warp_.claim(to_open, tail_) & wrap;
+    if (to_open || Width == 1) scratch_.queue[queued] = node.first;
+
+    const int count = needed * node.triangles;
+    int* own = scratch_.triangles + warp_.claim_many(count, triangles_);
+    NEARFIELD_UNROLL
+    for (int k = 0; k < tuning::leaf_size; ++k) {
+      if (k < count || Width == 1) own[k] = node.first + k;
+    }
+  }
+
+  /// Culls the last `count` triangles for each cell. Each pair of a cell and a triangle that is
+  /// left then goes to one lane, which measures all eight samples.
+  NEARFIELD_INLINE void measure(int count) {
+    triangles_ -= count;
+    const int* batch = scratch_.triangles + triangles_;
+    int pairs = 0;
+    sieve_.sift_triangles(batch, count, [&](int i, unsigned cells) {
+      append_bits(cells, 8 * i, scratch_.pairs + warp_.claim_many(count_bits(cells), pairs));
+    });
+    COUNT(pairs, pairs); COUNT(finals, (pairs + 31) / 32);
+    NEARFIELD_KEEP_ROLLED
+    for (int p = warp_.lane; p < pairs; p += Width) {
+      const unsigned pair = scratch_.pairs[p];
+      scratch_.answers.offer(tree_, batch[pair / 8], pair % 8, scratch_.cube, warp_);
+    }
+    warp_.sync();
+  }
+
+  const TightTree& tree_;
+  Warp<Width> warp_;
+  BrickScratch<Octet, Width, Named>& scratch_;
+  Sieve<Octet, Width> sieve_;
+  int head_ = 0;
+  int tail_ = 0;
+  int triangles_ = 0;
+};
+
+/// Answers part `brick` of a block and sets its seed to `answered`. If it needs too many nodes for
+/// that, its seed becomes a leaf near it.
+template <bool Named, class Octet, int Width>
+NEARFIELD_INLINE void cull_brick(const Search& search, const Shortlist& list, int block, int brick,
+                                 const Warp<Width>& warp, BrickScratch<Octet, Width, Named>& scratch,
+                                 int* seeds) {
+  const Window& window = search.samples.window;
+  const Vec3i corner = block_corner(window, block) + octant(brick) * brick_side;
+  if (!within(corner, window.shape)) return;
+  scratch.cube.place(search.samples, corner, warp);
+  scratch.answers.clear(search.results.squared_reach(), scratch.cube, warp);
+
+  BrickCull<Octet, Width, Named> cull(search, list.witnesses[brick], warp, scratch);
+  int seed = answered;
+  if (cull.search(list, brick)) {
+    scratch.answers.store(search, corner, warp);
+  } else {
+    seed = search.tree.leaves[scratch.sieve.witnesses.get(0).triangle];
+  }
+  const Vec3i place{corner.x / brick_side, corner.y / brick_side, corner.z / brick_side};
+  if (warp.lane == 0) seeds[cubes_of(window, brick_side).offset(place)] = seed;
+}
+
+}  // namespace nearfield::detail

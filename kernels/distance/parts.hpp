@@ -1,0 +1,74 @@
+// Cubes of samples, each made of eight smaller ones: a block of bricks, a brick of cells, a cell of
+// samples.
+#pragma once
+
+#include <nearfield/kernels/distance/samples.hpp>
+#include <nearfield/kernels/distance/vectors.hpp>
+
+namespace nearfield::detail {
+
+constexpr int block_side = 2 * brick_side;
+constexpr int cell_side = 2;
+
+/// Where the eight parts of a cube lie.
+struct Parts {
+  Vec3f low, high;  ///< the centres of the first and the last part
+  Vec3f half;       ///< no sample is farther than this from its part's centre, on each axis
+  float radius;     ///< the length of `half`
+
+  NEARFIELD_INLINE Vec3f centre(int part) const {
+    const Vec3i upper = octant(part);
+    return {upper.x != 0 ? high.x : low.x, upper.y != 0 ? high.y : low.y,
+            upper.z != 0 ? high.z : low.z};
+  }
+  template <class Octet>
+  NEARFIELD_INLINE Vec3<Octet> centres() const {
+    return {Octet::template alternating<1>(low.x, high.x),
+            Octet::template alternating<2>(low.y, high.y),
+            Octet::template alternating<4>(low.z, high.z)};
+  }
+};
+
+/// The coordinates of a cube's samples, as floats round them. It lies in scratch.
+template <int Side>
+class Cube {
+ public:
+  /// `corner` counts from the window's. Samples past the window's end repeat its last ones.
+  template <int Width>
+  NEARFIELD_INLINE void place(const Samples& samples, const Vec3i& corner,
+                              const Warp<Width>& warp) {
+    NEARFIELD_KEEP_ROLLED
+    for (int i = warp.lane; i < Side; i += Width) {
+      const Vec3i local = lesser(corner + Vec3i{i, i, i}, samples.window.shape - Vec3i{1, 1, 1});
+      diagonal_[i] = samples.frame.local(samples.grid.position(samples.window.first + local));
+    }
+    warp.sync();
+  }
+
+  NEARFIELD_INLINE Parts parts() const {
+    const Vec3f* lower = diagonal_;
+    const Vec3f* upper = diagonal_ + Side / 2;
+    constexpr int last = Side / 2 - 1;
+    const Vec3f low = (lower[0] + lower[last]) * 0.5F;
+    const Vec3f high = (upper[0] + upper[last]) * 0.5F;
+    const Vec3f half = greater(greater(low - lower[0], lower[last] - low),
+                               greater(high - upper[0], upper[last] - high)) *
+                       (1 + margin);
+    return {low, high, half, ::sqrtf(squared_length(half))};
+  }
+
+  /// The samples of a brick's cell. The i-th is at octant(i ^ mirror).
+  template <class Octet>
+  NEARFIELD_INLINE Vec3<Octet> cell(int cell, int mirror = 0) const {
+    const auto at = [&](int sample) {
+      const Vec3i index = octant(cell) * cell_side + octant(sample ^ mirror);
+      return Vec3f{diagonal_[index.x].x, diagonal_[index.y].y, diagonal_[index.z].z};
+    };
+    return Parts{at(0), at(7), {}, 0}.centres<Octet>();
+  }
+
+ private:
+  Vec3f diagonal_[Side];
+};
+
+}  // namespace nearfield::detail
