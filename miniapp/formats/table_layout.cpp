@@ -114,13 +114,12 @@ class LayoutFinder {
     for (std::string_view text = file_.bytes(); !text.empty();) {
       const std::string_view line = first_row_of(text);
       for (const char separator : separators) {
-        first_ = cells_of(line, separator);
+        first_ = cells_of(text, separator);
         if (is_comment(line) || numeric_columns(first_).size() < axes) continue;
         // A sentence may hold three numbers too.
         if (separator == any_blanks && 2 * numeric_columns(first_).size() < first_.size()) continue;
         layout.separator = separator;
         layout.first_row = line.data();
-        first_ = cells_of(text, separator);
         layout.width = first_.size();
         return true;
       }

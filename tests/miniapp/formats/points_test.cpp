@@ -56,6 +56,7 @@ TEST_CASE("No row of a table is dropped or guessed at") {
       {"1 2 3 4\n1 5 6\n", "line 2: the row has 3 cells"},
       {"1,2,3x\n4,5,6\n", "line 1: expected three numbers"},
       {"a,,2,3\nb,4,5,6\n", "line 1: expected three numbers"},
+      {"title\n\"a,1,2,3\nb\"c,4\n", "line 3: expected three numbers"},
       {"NA,NA,NA\n4,5,6\n", "line 1: expected three numbers"},
       {"name,x,y,z\na,n/a,2,3\nb,4,5,6\n", "line 2: x (column 2) is 'n/a'"},
       {"name,x,y,z\na,?,?,?\nb,4,5,6\n", "line 2: x (column 2) is '?'"},
