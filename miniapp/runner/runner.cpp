@@ -13,10 +13,11 @@ namespace {
 std::vector<std::string> files_in_use(const Problem& problem, const Arguments& arguments) {
   std::vector<std::string> files = arguments.all_of(problem.inputs);
   for (const std::string& records : arguments.all("--json")) {
+    if (records == "-") continue;
     for (const std::string& input : files) {
       if (same_file(records, input)) throw BadInput(records, "is an input, so it takes no records");
     }
-    if (records != "-") files.push_back(records);
+    files.push_back(records);
   }
   return files;
 }
