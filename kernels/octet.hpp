@@ -9,6 +9,8 @@ namespace nearfield::detail {
 /// `Unit` says what one register holds: see OneFloat below, and kernels/vector_unit.hpp.
 template <class Unit>
 struct alignas(32) Octet {
+  /// The same, but free to round as it likes: for bounds, whose margins allow for that.
+  using Quick = Octet<typename Unit::Quick>;
   static constexpr int registers = 8 / Unit::width;
   typename Unit::Register part[registers];
 
@@ -80,6 +82,7 @@ NEARFIELD_INLINE unsigned at_most(float a, float b) { return a <= b ? 1 : 0; }
 /// The registers of a GPU thread.
 struct OneFloat {
   using Register = float;
+  using Quick = OneFloat;
   static constexpr int width = 1;
 
   NEARFIELD_INLINE static float broadcast(float value) { return value; }

@@ -15,7 +15,10 @@ namespace nearfield::detail {
 // uses it. The linker could otherwise hand AVX-512 code to a CPU that lacks it.
 namespace {  // NOLINT(google-build-namespaces)
 
+struct QuickVectorUnit;
+
 struct VectorUnit {
+  using Quick = QuickVectorUnit;
 #if defined(__AVX2__)
   static constexpr int width = 8;
 #else
@@ -63,6 +66,18 @@ struct VectorUnit {
   NEARFIELD_INLINE static unsigned at_most(Register a, Register b) {
     const Integers bits = (a <= b) & Integers{1, 2, 4, 8};
     return bits[0] | bits[1] | bits[2] | bits[3];
+  }
+#endif
+};
+
+struct QuickVectorUnit : VectorUnit {
+#if defined(__AVX2__) && defined(__FMA__)
+  NEARFIELD_INLINE static Register multiply_add(Register a, Register b, Register c) {
+    return _mm256_fmadd_ps(a, b, c);
+  }
+#elif defined(__aarch64__)
+  NEARFIELD_INLINE static Register multiply_add(Register a, Register b, Register c) {
+    return vfmaq_f32(c, a, b);
   }
 #endif
 };

@@ -27,11 +27,8 @@ function(nearfield_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
-foreach(folder kernels variants)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(kernels)
+add_subdirectory(variants)
 
 if(NEARFIELD_PROGRAM)
   add_subdirectory(miniapp)

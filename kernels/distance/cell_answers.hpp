@@ -7,21 +7,6 @@
 
 namespace nearfield::detail {
 
-/// Calls store(cell, sample of the cell, offset of its answer) for a brick's samples, row by row.
-template <int Width, class Store>
-NEARFIELD_INLINE void for_each_answer(const Window& window, const Vec3i& corner,
-                                      const Warp<Width>& warp, const Store& store) {
-  const Vec3i room = window.shape - corner;
-  const std::int64_t first = window.offset(corner);
-  NEARFIELD_KEEP_ROLLED
-  for (int i = warp.lane; i < brick_size; i += Width) {
-    const Vec3i at{i & 3, i >> 2 & 3, i >> 4};
-    if (!within(at, room)) continue;
-    store(at.x / 2 + at.y / 2 * 2 + at.z / 2 * 4, at.x % 2 + at.y % 2 * 2 + at.z % 2 * 4,
-          first + window.offset(at));
-  }
-}
-
 /// For a warp, whose lanes may work on the same cell at once. The bits of a distance order as it
 /// does, so with the triangle's name below them one atomic minimum keeps both.
 template <class Octet, int Width, bool Named>
@@ -40,16 +25,21 @@ class CellAnswers {
                                            cube.cell<Octet>(cell, mirror));
     const int name = Named ? tree.names[triangle] : 0;
     NEARFIELD_UNROLL
-    for (int i = 0; i < 8; ++i) lower_atomically(keys_[(8 * cell + mirror) ^ i], key(squared[i], name));
+    for (int i = 0; i < 8; ++i)
+      lower_atomically(keys_[(8 * cell + mirror) ^ i], key(squared[i], name));
   }
 
   NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner,
                               const Warp<Width>& warp) const {
-    for_each_answer(search.samples.window, corner, warp, [&](int cell, int i, std::int64_t offset) {
-      const Key best = keys_[8 * cell + i];
-      search.results.store(offset, same_bits<float>(static_cast<unsigned>(best >> name_bits)),
-                           static_cast<int>(best & INT_MAX));
-    });
+    const Window& window = search.samples.window;
+    NEARFIELD_KEEP_ROLLED
+    for (int i = warp.lane; i < brick_size; i += Width) {
+      const Vec3i local = corner + octant(i / 8) * cell_side + octant(i);
+      if (!within(local, window.shape)) continue;
+      search.results.store(window.offset(local),
+                           same_bits<float>(static_cast<unsigned>(keys_[i] >> name_bits)),
+                           static_cast<int>(keys_[i] & INT_MAX));
+    }
   }
 
  private:
@@ -81,10 +71,21 @@ class CellAnswers<Octet, 1, Named> {
                          [&](int) { return tree.names[triangle]; });
   }
 
-  NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner, const Warp<1>& lone) const {
-    for_each_answer(search.samples.window, corner, lone, [&](int cell, int i, std::int64_t offset) {
-      search.results.store(offset, nearest_[cell].squared[i], nearest_[cell].name[i]);
-    });
+  NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner,
+                              const Warp<1>& /*lone*/) const {
+    // Copies, so that the compiler need not read them again after every store.
+    const Window window = search.samples.window;
+    const Results results = search.results;
+    for (int cell = 0; cell < 8; ++cell) {
+      const Vec3i first = corner + octant(cell) * cell_side;
+      const std::int64_t offset = window.offset(first);
+      const bool whole = within(first + octant(7), window.shape);
+      for (int i = 0; i < 8; ++i) {
+        if (!whole && !within(first + octant(i), window.shape)) continue;
+        results.store(offset + window.offset(octant(i)), nearest_[cell].squared[i],
+                      nearest_[cell].name[i]);
+      }
+    }
   }
 
  private:

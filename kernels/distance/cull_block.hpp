@@ -20,6 +20,14 @@ struct Shortlist {
   int firsts[tuning::shortlist];
   Marks marks[tuning::shortlist];
 
+  struct Entry {
+    Contents contents;
+    unsigned bricks;
+  };
+  NEARFIELD_INLINE Entry get(int i) const {
+    const Marks own = marks[i];
+    return {{firsts[i], own.triangles}, own.bricks};
+  }
   NEARFIELD_INLINE void set(int i, const Contents& contents, unsigned bricks) {
     firsts[i] = contents.first;
     marks[i] = {static_cast<std::uint8_t>(contents.triangles), static_cast<std::uint8_t>(bricks)};
@@ -82,10 +90,6 @@ NEARFIELD_INLINE void cull_block(const Search& search, int block, const Warp<Wid
     list.witnesses[brick] = scratch.sieve.witnesses.get(brick);
   }
   if (warp.lane == 0) list.length = length + tail - head;
-  COUNT(leaves, length + tail - head);
-#ifdef COUNTING
-  counts.bn += counts.nodes - counts.m0; counts.bb += counts.node_batches - counts.m1; counts.br += counts.node_rounds - counts.m2;
-#endif
 }
 
 }  // namespace nearfield::detail

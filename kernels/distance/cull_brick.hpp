@@ -1,5 +1,5 @@
-// The fine step of culling: from a block's shortlist down to the triangles that each cell of a brick
-// needs, and from those to the answers.
+// The fine step of culling: from a block's shortlist down to the triangles that each cell of a
+// brick needs, and from those to the answers.
 #pragma once
 
 #include <nearfield/kernels/distance/cell_answers.hpp>
@@ -14,7 +14,7 @@ template <class Octet, int Width, bool Named>
 struct BrickScratch {
   using Sizes = tuning::Lists<Width>;
 
-  SieveScratch<Octet, Width> sieve;
+  SieveScratch<typename Octet::Quick, Width> sieve;
   Cube<brick_side> cube;
   CellAnswers<Octet, Width, Named> answers;
   int queue[Sizes::queue];  ///< a ring of the nodes that wait to be opened: the first child of each
@@ -64,12 +64,13 @@ class BrickCull {
   static_assert(Sizes::queue >= tuning::shortlist);
 
   NEARFIELD_INLINE void take_over(const Shortlist& list, int brick, int begin, int end) {
+    const auto load = [&](int i) { return list.get(lesser(i, end - 1)); };
+    Shortlist::Entry next = load(begin + warp_.lane);
     NEARFIELD_KEEP_ROLLED
-    for (int first = begin; first < end; first += Width) {
-      const int i = lesser(first + warp_.lane, end - 1);
-      const Shortlist::Marks marks = list.marks[i];
-      keep({list.firsts[i], marks.triangles},
-           (first + warp_.lane < end) & ((marks.bricks >> brick & 1) != 0));
+    for (int i = begin + warp_.lane; i - warp_.lane < end; i += Width) {
+      const Shortlist::Entry entry = next;
+      next = load(i + Width);  // early, since it comes from far
+      keep(entry.contents, (i < end) & ((entry.bricks >> brick & 1) != 0));
     }
     warp_.sync();
   }
@@ -97,7 +98,6 @@ class BrickCull {
     sieve_.sift_triangles(batch, count, [&](int i, unsigned cells) {
       append_bits(cells, 8 * i, scratch_.pairs + warp_.claim_many(count_bits(cells), pairs));
     });
-    COUNT(pairs, pairs); COUNT(finals, (pairs + 31) / 32);
     NEARFIELD_KEEP_ROLLED
     for (int p = warp_.lane; p < pairs; p += Width) {
       const unsigned pair = scratch_.pairs[p];
@@ -109,7 +109,7 @@ class BrickCull {
   const TightTree& tree_;
   Warp<Width> warp_;
   BrickScratch<Octet, Width, Named>& scratch_;
-  Sieve<Octet, Width> sieve_;
+  Sieve<typename Octet::Quick, Width> sieve_;
   int head_ = 0;
   int tail_ = 0;
   int triangles_ = 0;
@@ -119,8 +119,8 @@ class BrickCull {
 /// that, its seed becomes a leaf near it.
 template <bool Named, class Octet, int Width>
 NEARFIELD_INLINE void cull_brick(const Search& search, const Shortlist& list, int block, int brick,
-                                 const Warp<Width>& warp, BrickScratch<Octet, Width, Named>& scratch,
-                                 int* seeds) {
+                                 const Warp<Width>& warp,
+                                 BrickScratch<Octet, Width, Named>& scratch, int* seeds) {
   const Window& window = search.samples.window;
   const Vec3i corner = block_corner(window, block) + octant(brick) * brick_side;
   if (!within(corner, window.shape)) return;

@@ -1,7 +1,6 @@
 // Fitting a node's box to what lies below it.
 #pragma once
 
-#include <nearfield/kernels/box.hpp>
 #include <nearfield/kernels/distance/tight_tree.hpp>
 
 namespace nearfield::detail {
@@ -23,79 +22,117 @@ NEARFIELD_INLINE Vec3d main_direction(Symmetric m) {
   return unit_vector(m.x.x >= greater(m.y.y, m.z.z) ? m.x : m.y.y >= m.z.z ? m.y : m.z, {1, 0, 0});
 }
 
-/// Calls visit(point - origin) for points whose hull holds the node: the corners of the boxes
-/// `Depth` levels down, or of the triangles in a leaf above that. Two levels are almost as tight as
-/// all the triangles, and bound the work for any node.
-template <int Depth, class Visit>
-NEARFIELD_INLINE void visit_hull(const Node* nodes, const Corners* corners, const Node& node,
-                                 const Vec3f& origin, const Visit& visit) {
-  if constexpr (Depth == 0) {
-    const Vec3f centre = node.diamond.centre - origin;
-    const Vec3f u = node.u * node.half.x;
-    const Vec3f v = node.v * node.half.y;
-    const Vec3f w = third_axis(node.u, node.v) * node.half.z;
-    NEARFIELD_UNROLL
-    for (int corner = 0; corner < 8; ++corner) {
-      const auto sign = [&](int bit) { return (corner & bit) != 0 ? 1.0F : -1.0F; };
-      visit(centre + u * sign(1) + v * sign(2) + w * sign(4));
-    }
-  } else if (node.contents.is_leaf()) {
-    for (int t = node.contents.first; t < node.contents.first + node.contents.triangles; ++t) {
-      visit(corners[t].a - origin);
-      visit(corners[t].b - origin);
-      visit(corners[t].c - origin);
-    }
-  } else {
-    for (int child = 0; child < arity; ++child) {
-      visit_hull<Depth - 1>(nodes, corners, nodes[node.contents.first + child], origin, visit);
+/// Visits pieces whose hull holds a node: on_box() for each node `Depth` levels down, and
+/// on_point() for the corners of the triangles in a leaf above that. Two levels are almost as tight
+/// as all the triangles, and bound the work for any node.
+template <int Depth, class OnPoint, class OnBox>
+NEARFIELD_INLINE void visit_pieces(const Node* nodes, const Corners* corners, const Contents below,
+                                   const OnPoint& on_point, const OnBox& on_box) {
+  for (int t = below.first; t < below.first + below.triangles; ++t) {
+    const Corners own = corners[t];
+    on_point(own.a);
+    on_point(own.b);
+    on_point(own.c);
+  }
+  if (below.is_leaf()) return;
+  for (int k = 0; k < arity; ++k) {
+    if constexpr (Depth > 1) {
+      visit_pieces<Depth - 1>(nodes, corners, nodes[below.first + k].contents, on_point, on_box);
+    } else {
+      const Node box = nodes[below.first + k];
+      const Vec3f w = third_axis(box.u, box.v);
+      on_box(box.diamond.centre,
+             Vec3<Vec3f>{box.u * box.half.x, box.v * box.half.y, w * box.half.z});
     }
   }
 }
 
-/// Gives `node` its box. The nodes below must have theirs. The axes come from the spread of the
-/// points, not from normals, so they serve for soups, slivers and bare vertices too.
+/// How points scatter about their mean.
+class Scatter {
+ public:
+  NEARFIELD_INLINE void add_point(const Vec3f& point) {
+    count_ += 1;
+    sum_ = sum_ + vec_cast<double>(point);
+    add_arm(point);
+  }
+  /// Widens the last point by plus and minus `arm`.
+  NEARFIELD_INLINE void add_arm(const Vec3f& arm) {
+    const Vec3d a = vec_cast<double>(arm);
+    squares_ = squares_ + Vec3d{a.x * a.x, a.y * a.y, a.z * a.z};
+    products_ = products_ + Vec3d{a.y * a.z, a.z * a.x, a.x * a.y};
+  }
+  NEARFIELD_INLINE Symmetric matrix() const {
+    const Vec3d mean = sum_ * (1 / count_);
+    const Symmetric sums{{squares_.x, products_.z, products_.y},
+                         {products_.z, squares_.y, products_.x},
+                         {products_.y, products_.x, squares_.z}};
+    return sums - Symmetric{sum_ * mean.x, sum_ * mean.y, sum_ * mean.z};
+  }
+
+ private:
+  double count_ = 0;
+  Vec3d sum_{}, squares_{}, products_{};
+};
+
+/// Gives `node` its box. The nodes below must have theirs. The axes come from how its pieces
+/// scatter, not from normals, so they serve for soups, slivers and bare vertices too.
+template <class Octet>
 NEARFIELD_INLINE Node fit_box(const Node* nodes, const Corners* corners, Node node) {
-  const auto each_point = [&](const Vec3f& origin, const auto& visit) {
-    visit_hull<2>(nodes, corners, node, origin, visit);
-  };
+  // Measured from a point of the node, rounding errors shrink with its size.
   const Vec3f origin = corners[node.typical].a;
 
-  double count = 0;
-  Vec3d sum{};
-  Symmetric products{};
-  each_point(origin, [&](const Vec3f& offset) {
-    const Vec3d p = vec_cast<double>(offset);
-    count += 1;
-    sum = sum + p;
-    products = products + Symmetric{p * p.x, p * p.y, p * p.z};
-  });
-  const Vec3d mean = sum * (1 / count);
-  const Symmetric m = products - Symmetric{sum * mean.x, sum * mean.y, sum * mean.z};
+  Scatter scatter;
+  visit_pieces<2>(
+      nodes, corners, node.contents, [&](const Vec3f& point) { scatter.add_point(point - origin); },
+      [&](const Vec3f& centre, const Vec3<Vec3f>& arms) {
+        scatter.add_point(centre - origin);
+        scatter.add_arm(arms.x);
+        scatter.add_arm(arms.y);
+        scatter.add_arm(arms.z);
+      });
+  const Symmetric m = scatter.matrix();
   const Vec3d longest = main_direction(m);
   // The adjugate has the same eigenvectors in the reverse order.
   const Vec3d thinnest = main_direction({cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)});
   const Vec3f u = vec_cast<float>(longest);
   const Vec3f v = vec_cast<float>(perpendicular(longest, thinnest));
   const Vec3f w = third_axis(u, v);
-  const auto in_box = [&](const Vec3f& p) { return Vec3f{along(u, p), along(v, p), along(w, p)}; };
 
-  Box<float> extent;
-  each_point(origin, [&](const Vec3f& offset) { extent.include(in_box(offset)); });
-  const Vec3f middle = extent.centre();
-  const Vec3f centre = origin + (u * middle.x + v * middle.y + w * middle.z);
+  // The extents along the box's three axes, and along the four normals of a diamond's faces.
+  const Vec3f list[8] = {u, v, w, {}, {1, 1, 1}, {-1, 1, 1}, {1, -1, 1}, {1, 1, -1}};
+  Vec3<Octet> directions{0.0F, 0.0F, 0.0F};
+  NEARFIELD_UNROLL
+  for (int i = 0; i < 8; ++i) set_elements(directions, i, list[i]);
+  Octet low = INFINITY;
+  Octet high = -INFINITY;
+  const auto include = [&](const Octet& least, const Octet& most) {
+    low = lesser(low, least);
+    high = greater(high, most);
+  };
+  visit_pieces<2>(
+      nodes, corners, node.contents,
+      [&](const Vec3f& point) {
+        const Octet place = along(point - origin, directions);
+        include(place, place);
+      },
+      [&](const Vec3f& centre, const Vec3<Vec3f>& arms) {
+        const Octet place = along(centre - origin, directions);
+        const Octet reach = magnitude(along(arms.x, directions)) +
+                            magnitude(along(arms.y, directions)) +
+                            magnitude(along(arms.z, directions));
+        include(place - reach, place + reach);
+      });
 
-  // Measured again, from the centre as it was rounded.
-  Vec3f half{};
-  float spread = 0;
-  each_point(centre, [&](const Vec3f& offset) {
-    half = greater(half, greater(in_box(offset), in_box(offset) * -1.0F));
-    spread = greater(spread, manhattan_length(offset));
-  });
+  const Octet middle = (low + high) * 0.5F;
+  const Vec3f centre = origin + (u * middle[0] + v * middle[1] + w * middle[2]);
+  const Octet rounded_middle = along(centre - origin, directions);
+  const Octet half = greater(high - rounded_middle, rounded_middle - low);
+  const float spread = greater(greater(half[4], half[5]), greater(half[6], half[7]));
   const float pad = margin * spread;
   node.diamond = {centre, spread + pad};
   node.u = u;
   node.v = v;
-  node.half = half + Vec3f{pad, pad, pad};
+  node.half = {half[0] + pad, half[1] + pad, half[2] + pad};
   return node;
 }
 

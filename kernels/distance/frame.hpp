@@ -18,9 +18,9 @@ class Frame {
   explicit Frame(const Box<double>& box) : centre_(box.centre()) {
     int exponent = 0;
     std::frexp(largest(box.sides()), &exponent);
-    exponent = greater(exponent, -1000);
+    exponent = lesser(greater(exponent, -126), 127);  // as far as the answers' floats go
     scale_ = std::ldexp(1.0, -exponent);
-    unit_ = std::ldexp(1.0, exponent);
+    unit_ = std::ldexp(1.0F, exponent);
   }
 
   NEARFIELD_INLINE float local(int axis, double coordinate) const {
@@ -30,12 +30,12 @@ class Frame {
     return {local(0, point.x), local(1, point.y), local(2, point.z)};
   }
   NEARFIELD_INLINE double local_length(double length) const { return length * scale_; }
-  NEARFIELD_INLINE double world_length(float length) const { return length * unit_; }
+  NEARFIELD_INLINE float world_length(float length) const { return length * unit_; }
 
  private:
   Vec3d centre_{};
   double scale_ = 1;
-  double unit_ = 1;
+  float unit_ = 1;
 };
 
 }  // namespace nearfield::detail

@@ -43,7 +43,7 @@ struct Results {
   float* distance;
   int* closest;  ///< may be null
   Frame frame;
-  double band;
+  float band;
 
   /// Just past the band: a search need not look farther.
   NEARFIELD_INLINE float reach() const {
@@ -53,8 +53,8 @@ struct Results {
   NEARFIELD_INLINE float squared_reach() const { return reach() * reach(); }
 
   NEARFIELD_INLINE void store(std::int64_t offset, float squared, int name) const {
-    const double length = frame.world_length(::sqrtf(squared));
-    distance[offset] = static_cast<float>(lesser(length, band));
+    const float length = frame.world_length(::sqrtf(squared));
+    distance[offset] = lesser(length, band);
     if (closest != nullptr) closest[offset] = length <= band ? name : -1;
   }
 };

@@ -9,12 +9,6 @@
 #include <nearfield/kernels/distance/tuning.hpp>
 #include <nearfield/kernels/distance/witness.hpp>
 
-#ifndef LEAFRULE
-#define LEAFRULE 0
-#endif
-#ifndef COUNTING
-#define COUNT(a, b)
-#endif
 namespace nearfield::detail {
 
 template <class Octet, int Width>
@@ -47,21 +41,21 @@ class Sieve {
     const auto node = [&](unsigned i) -> const Node& {
       return tree_.nodes[first_of(i / arity) + i % arity];
     };
-    COUNT(nodes, groups * arity); COUNT(node_batches, 1); COUNT(node_rounds, (groups + 7) / 8);
     sift(
         groups * arity,
         [&](int i, const Vec3<Octet>& centres, Octet& promise) {
           const Node own = node(i);
           const Octet bound = squared_distance(own, centres);
           // A bound flatters a thick box. Its centre tells better how near its surface is.
-          promise = LEAFRULE && own.contents.is_leaf() ? bound : squared_length(offset_from(own.diamond.centre, centres));
+          promise = squared_length(offset_from(own.diamond.centre, centres));
           return bound;
         },
         [&](int i) { return node(i).typical; },
         [&](int i, bool active) {
           const Octet bound = scratch_.distances[i];
-          const unsigned parts = scratch_.witnesses.may_need(bound, Diamond(node(i).diamond), parts_) &
-                                 scratch_.witnesses.may_reach(bound);
+          const unsigned parts =
+              scratch_.witnesses.may_need(bound, Diamond(node(i).diamond), parts_) &
+              scratch_.witnesses.may_reach(bound);
           take(Contents(node(i).contents), active ? parts : 0);
         });
   }
@@ -69,16 +63,17 @@ class Sieve {
   /// The same for `count` triangles, with take(i, parts).
   template <class Take>
   NEARFIELD_INLINE void sift_triangles(const int* triangles, int count, const Take& take) {
-    COUNT(triangles, count); COUNT(batches, 1); COUNT(rounds, (count + 31) / 32);
     sift(
         count,
         [&](int i, const Vec3<Octet>& centres, Octet& promise) {
-          return promise = squared_distance(Triangle(tree_.triangles[triangles[i]].triangle), centres);
+          return promise =
+                     squared_distance(Triangle(tree_.triangles[triangles[i]].triangle), centres);
         },
         [&](int i) { return triangles[i]; },
         [&](int i, bool active) {
           const Diamond diamond = tree_.triangles[triangles[i]].diamond;
-          const unsigned parts = scratch_.witnesses.may_need(scratch_.distances[i], diamond, parts_);
+          const unsigned parts =
+              scratch_.witnesses.may_need(scratch_.distances[i], diamond, parts_);
           take(i, active ? parts : 0);
         });
   }
@@ -91,8 +86,8 @@ class Sieve {
   /// Measures the whole batch before it judges any of it, so that the witnesses are at their best:
   /// the candidate with the least `promise` for a part may give it a new one, on triangle_of(i).
   template <class Measure, class TriangleOf, class Judge>
-  NEARFIELD_INLINE void sift(int count, const Measure& measure,
-                             const TriangleOf& triangle_of, const Judge& judge) {
+  NEARFIELD_INLINE void sift(int count, const Measure& measure, const TriangleOf& triangle_of,
+                             const Judge& judge) {
     const Vec3<Octet> centres = parts_.centres<Octet>();
     Octet gains = 0.0F;
     NEARFIELD_KEEP_ROLLED

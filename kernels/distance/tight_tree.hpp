@@ -9,7 +9,8 @@
 namespace nearfield::detail {
 
 constexpr int arity = 4;
-/// A level takes two of the 63 bits of a key and the 29 of its place, or one and half the triangles.
+/// A level takes two of the 63 bits of a key and the 29 of its place, or one and half the
+/// triangles.
 constexpr int tight_tree_max_depth = 61;
 
 /// What a node holds: a run of triangles, or `arity` nodes that lie together.

@@ -31,6 +31,7 @@ struct alignas(16) Triangle {
   float height;
   Vec3f u, v;
   Side<float> left, right;
+  Vec3f w;
 };
 
 NEARFIELD_INLINE Side<float> side_to(double across, double height) {
@@ -56,8 +57,13 @@ NEARFIELD_INLINE Triangle make_triangle(const Corners& corners) {
   const Vec3d u = unit_vector(right - left, {1, 0, 0});
   const Vec3d v = perpendicular(u, left);
   const double height = greater(dot(left, v), 0.0);
-  return {vec_cast<float>(apex), static_cast<float>(height),    vec_cast<float>(u),
-          vec_cast<float>(v),    side_to(dot(left, u), height), side_to(dot(right, u), height)};
+  return {vec_cast<float>(apex),
+          static_cast<float>(height),
+          vec_cast<float>(u),
+          vec_cast<float>(v),
+          side_to(dot(left, u), height),
+          side_to(dot(right, u), height),
+          third_axis(vec_cast<float>(u), vec_cast<float>(v))};
 }
 
 /// A point as the triangle sees it.
@@ -74,7 +80,7 @@ struct SeenFromTriangle {
   NEARFIELD_INLINE SeenFromTriangle(const Triangle& t, const Vec3<Real>& point) {
     const Vec3<Real> offset = offset_from(t.apex, point);
     u = along(t.u, offset);
-    w = along(third_axis(t.u, t.v), offset);
+    w = along(loads_are_dear() ? third_axis(t.u, t.v) : t.w, offset);
     const Real full_v = along(t.v, offset);
     const Real v = lesser(full_v, t.height);
     past_base = full_v - v;

@@ -1,27 +1,24 @@
 // Every size that affects the speed of the tree variants and none of their answers.
 // analysis/sweep.py tries other values, by defining these macros.
 #pragma once
-#ifndef NEARFIELD_AT_ONCE
-#define NEARFIELD_AT_ONCE 65536
-#endif
 
 #ifndef NEARFIELD_LEAF_SIZE
 #define NEARFIELD_LEAF_SIZE 4
 #endif
 #ifndef NEARFIELD_SHORTLIST
-#define NEARFIELD_SHORTLIST 512
+#define NEARFIELD_SHORTLIST 256
 #endif
 #ifndef NEARFIELD_GPU_BATCH
-#define NEARFIELD_GPU_BATCH 64
+#define NEARFIELD_GPU_BATCH 96
 #endif
 #ifndef NEARFIELD_GPU_QUEUE
-#define NEARFIELD_GPU_QUEUE 512
+#define NEARFIELD_GPU_QUEUE 256
 #endif
 #ifndef NEARFIELD_GPU_TEAM_WARPS
 #define NEARFIELD_GPU_TEAM_WARPS 2
 #endif
 #ifndef NEARFIELD_GPU_RESIDENT_WARPS
-#define NEARFIELD_GPU_RESIDENT_WARPS 20
+#define NEARFIELD_GPU_RESIDENT_WARPS 24
 #endif
 
 namespace nearfield::detail::tuning {

@@ -23,6 +23,13 @@ NEARFIELD_INLINE Real squared_length(const Vec3<Real>& a) {
   return multiply_add(a.z, a.z, multiply_add(a.y, a.y, a.x * a.x));
 }
 
+template <class Real>
+NEARFIELD_INLINE void set_elements(Vec3<Real>& vectors, int i, const Vec3f& value) {
+  set_element(vectors.x, i, value.x);
+  set_element(vectors.y, i, value.y);
+  set_element(vectors.z, i, value.z);
+}
+
 NEARFIELD_INLINE float manhattan_length(const Vec3f& a) {
   return magnitude(a.x) + magnitude(a.y) + magnitude(a.z);
 }

@@ -112,15 +112,15 @@ NEARFIELD_INLINE int find_seed(const Search& search, int brick) {
 
 /// Answers a brick, a packet at a time.
 template <class Real, bool Named, int Width>
-NEARFIELD_INLINE void walk_brick(const Search& search, int brick, int seed,
-                                 const Warp<Width>& warp, WalkStack& stack) {
+NEARFIELD_INLINE void walk_brick(const Search& search, int brick, int seed, const Warp<Width>& warp,
+                                 WalkStack& stack) {
   constexpr int each = elements<Real>;
   for (int first = warp.lane * each; first < brick_size; first += Width * each) {
     Vec3<Real> point{0.0F, 0.0F, 0.0F};
     std::int64_t offsets[each];
     for (int i = 0; i < each; ++i) {
       const Sample sample = search.samples.in_brick(brick, first + i);
-      for (int axis = 0; axis < 3; ++axis) set_element(point[axis], i, sample.position[axis]);
+      set_elements(point, i, sample.position);
       offsets[i] = sample.offset;
     }
     Walk<Real, Width, Named> walk(search.tree, warp, stack, point, search.results.squared_reach());

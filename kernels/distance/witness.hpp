@@ -16,9 +16,9 @@ struct Witness {
 };
 
 NEARFIELD_INLINE Witness witness_on(const TightTree& tree, int triangle, const Vec3f& centre) {
-  const Vec3f point = closest_point(tree.triangles[triangle].triangle, centre);
-  const float size = tree.triangles[triangle].diamond.spread;
-  return {point, margin * size + 0x1p-24F * manhattan_length(point), triangle};
+  const BoundedTriangle own = tree.triangles[triangle];
+  const Vec3f point = closest_point(own.triangle, centre);
+  return {point, margin * own.diamond.spread + 0x1p-24F * manhattan_length(point), triangle};
 }
 
 /// The witnesses of the eight parts. They lie in scratch, and one lane looks after each.

@@ -5,6 +5,7 @@
 #include <nearfield/kernels/distance/fit.hpp>
 #include <nearfield/kernels/distance/tuning.hpp>
 #include <nearfield/variants/distance/surface.hpp>
+#include <nearfield/variants/distance/vector_path.hpp>
 #include <vector>
 
 namespace nearfield::detail {
@@ -68,28 +69,33 @@ struct TightTreeArrays {
   Array<BoundedTriangle, Exec> triangles;
   Array<int, Exec> leaves;
   Array<int, Exec> names;
+  Arena<Exec> memory;
 
   static TightTreeArrays build(const Exec& exec, const Surface<Exec>& surface) {
     const int count = surface.count();
-    const KeyedValues<Exec> order = surface.sorted(exec);
     // With one triangle in each leaf, there are a third as many inner nodes as leaves.
-    const auto runs = uninitialized<Run, Exec>("nearfield::tight_tree::runs", count + count / 3);
+    const std::int64_t most_nodes = count + count / 3;
+    Arena<Exec> work("nearfield::tight_tree::work",
+                     count * (morton_order_bytes + sizeof(Corners)) + most_nodes * sizeof(Run));
+    const KeyedValues<Exec> order = surface.sorted(exec, &work);
+    const auto runs = take<Run>(&work, "nearfield::tight_tree::runs", most_nodes);
+    const auto corners = take<Corners>(&work, "nearfield::tight_tree::corners", count);
     const std::vector<int> levels = split_levels(exec, order.keys, runs);
 
-    const TightTreeArrays tree{
-        uninitialized<Node, Exec>("nearfield::tight_tree::nodes", levels.back()),
-        uninitialized<int, Exec>("nearfield::tight_tree::parents", levels.back()),
-        uninitialized<BoundedTriangle, Exec>("nearfield::tight_tree::triangles", count),
-        uninitialized<int, Exec>("nearfield::tight_tree::leaves", count),
-        order.values};
-    const auto corners = uninitialized<Corners, Exec>("nearfield::tight_tree::corners", count);
+    const TightTreeArrays tree = allocate(count, levels.back());
+    // Scattered loads overlap best in a loop that does nothing else.
+    Kokkos::parallel_for(
+        "nearfield::tight_tree::gather", range(exec, count), KOKKOS_LAMBDA(int t) {
+          tree.names(t) = order.values(t);
+          corners(t) = surface.corners(order.values(t));
+        });
     Kokkos::parallel_for(
         "nearfield::tight_tree::triangles", range(exec, count), KOKKOS_LAMBDA(int t) {
-          const Corners own = surface.corners(tree.names(t));
-          corners(t) = own;
+          const Corners own = corners(t);
           tree.triangles(t) = {make_triangle(own), diamond_around(own)};
         });
 
+    const auto fit_on_cpu = vector_path().fit_box;
     for (auto end = levels.rbegin(); *end != 0; ++end) {
       const int begin = end[1];
       Kokkos::parallel_for(
@@ -99,19 +105,33 @@ struct TightTreeArrays {
             const Contents contents =
                 run.children == 0 ? Contents{run.first, run.count} : Contents{run.children, 0};
             const Node bare{{}, {}, {}, {}, run.first + run.count / 2, contents};
-            tree.nodes(index) = fit_box(tree.nodes.data(), corners.data(), bare);
+            tree.nodes(index) =
+                Backend<Exec>::is_gpu
+                    ? fit_box<Octet<OneFloat>>(tree.nodes.data(), corners.data(), bare)
+                    : fit_on_cpu(tree.nodes.data(), corners.data(), bare);
             tree.parents(index) = run.parent;
             if (!contents.is_leaf()) return;
             for (int t = run.first; t < run.first + run.count; ++t) tree.leaves(t) = index;
           });
     }
-    exec.fence();  // `runs` and `corners` end here
+    exec.fence();  // `work` ends here
     return tree;
   }
 
+  static TightTreeArrays allocate(int triangles, int nodes) {
+    Arena<Exec> arena("nearfield::tight_tree",
+                      nodes * (sizeof(Node) + sizeof(int)) +
+                          triangles * (sizeof(BoundedTriangle) + 2 * sizeof(int)));
+    return {take<Node>(&arena, "nearfield::tight_tree::nodes", nodes),
+            take<int>(&arena, "nearfield::tight_tree::parents", nodes),
+            take<BoundedTriangle>(&arena, "nearfield::tight_tree::triangles", triangles),
+            take<int>(&arena, "nearfield::tight_tree::leaves", triangles),
+            take<int>(&arena, "nearfield::tight_tree::names", triangles),
+            arena};
+  }
+
   TightTree tree() const {
-    return {nodes.data(),    parents.data(), triangles.data(),
-            leaves.data(),  names.data()};
+    return {nodes.data(), parents.data(), triangles.data(), leaves.data(), names.data()};
   }
 };
 

@@ -31,13 +31,15 @@ class Surface {
   }
 
   /// The triangles sorted in space, by their centroids.
-  KeyedValues<Exec> sorted(const Exec& exec) const {
+  KeyedValues<Exec> sorted(const Exec& exec, Arena<Exec>* arena = nullptr) const {
     const Surface self = *this;
     return morton_order(
-        exec, count_, box_, KOKKOS_LAMBDA(int i) {
+        exec, count_, box_,
+        KOKKOS_LAMBDA(int i) {
           const Vec3<Vec3d> world = self.world_corners(i);
           return world.x + ((world.y - world.x) + (world.z - world.x)) * (1.0 / 3);
-        });
+        },
+        64, arena);
   }
 
   static Box<double> find_box(const Exec& exec, const Surface& self) {

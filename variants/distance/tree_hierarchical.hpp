@@ -1,7 +1,6 @@
-// Rung 7: a warp culls the tree once for a whole block of samples, and hands ever shorter lists
-// down to its bricks and cells (kernels/distance/cull.hpp). Where a list would grow too long, as
-// deep inside a round shape, the brick is left to the packets of rung 6. So are loose points, which
-// have no blocks.
+// Rung 7: cull the tree once for a whole block of samples, and hand ever shorter lists down to its
+// bricks and their cells. A brick whose lists would grow too long, as under a mesh far finer than
+// the grid, walks the tree as in the rungs below. So do loose points, which have no blocks.
 #pragma once
 
 #include <nearfield/kernels/distance/cull_brick.hpp>
@@ -16,7 +15,9 @@ template <bool Named, class Exec>
 void cull_on_gpu(const Exec& exec, const Search& search, int blocks, int* seeds) {
   using ForBlock = BlockScratch<Octet<OneFloat>, Backend<Exec>::warp_width>;
   using ForBrick = BrickScratch<Octet<OneFloat>, Backend<Exec>::warp_width, Named>;
-  constexpr int most_at_once = NEARFIELD_AT_ONCE;
+  // Blocks take turns, so that their lists need less than a byte for each sample.
+  const auto affordable = static_cast<int>(search.samples.count / sizeof(Shortlist) * 7 / 8);
+  const int most_at_once = std::clamp(affordable, 1 << 12, 1 << 16);
   const auto lists = uninitialized<Shortlist, Exec>("nearfield::distance::shortlists",
                                                     std::min(blocks, most_at_once));
   for (int first = 0; first < blocks; first += most_at_once) {
@@ -49,7 +50,7 @@ void cull(const Exec& exec, const Search& search, int* seeds) {
   }
 }
 
-/// For bricks whose samples go different ways, which costs a packet of 32 more than one of 8.
+/// The samples of these bricks go different ways. That still pays in a packet of 8, but not of 32.
 template <class Exec>
 void walk_best(const Exec& exec, const Search& search, const int* seeds, const int* list,
                std::int64_t count) {
@@ -88,7 +89,6 @@ struct TreeHierarchical {
           ++before;
         },
         count);
-    COUNT(deferred, count);
     walk_best(exec, search, seeds, left_over, count);
   }
 };

@@ -16,16 +16,14 @@ void walk_packets(const Exec& exec, const Search& search, const int* seeds, cons
   const std::string label = "nearfield::distance::packets";
   if constexpr (Backend<Exec>::is_gpu) {
     for_each_warp<WalkStack>(
-        label, exec, count,
-        KOKKOS_LAMBDA(int i, const WarpOf<Exec>& warp, WalkStack& stack) {
+        label, exec, count, KOKKOS_LAMBDA(int i, const WarpOf<Exec>& warp, WalkStack& stack) {
           const int brick = list != nullptr ? list[i] : i;
           walk_brick<float, true>(search, brick, seeds[brick], warp, stack);
         });
   } else {
     const auto walk_brick = vector_path().walk_brick;
     for_each_warp<WalkStack>(
-        label, exec, count,
-        KOKKOS_LAMBDA(int i, const WarpOf<Exec>& /*lone*/, WalkStack& stack) {
+        label, exec, count, KOKKOS_LAMBDA(int i, const WarpOf<Exec>& /*lone*/, WalkStack& stack) {
           const int brick = list != nullptr ? list[i] : i;
           walk_brick(search, brick, seeds[brick], stack);
         });

@@ -1,5 +1,6 @@
 // One VectorPath. The build gives its name in NEARFIELD_PATH, along with the flags that it needs.
 #include <nearfield/kernels/distance/cull_brick.hpp>
+#include <nearfield/kernels/distance/fit.hpp>
 #include <nearfield/kernels/vector_unit.hpp>
 #include <nearfield/variants/distance/vector_path.hpp>
 
@@ -8,8 +9,11 @@ namespace {
 
 using Vector = Octet<VectorUnit>;
 
-__attribute__((flatten)) void walk(const Search& search, int brick, int seed,
-                                   WalkStack& stack) {
+__attribute__((flatten)) Node fit(const Node* nodes, const Corners* corners, Node bare) {
+  return fit_box<Vector>(nodes, corners, bare);
+}
+
+__attribute__((flatten)) void walk(const Search& search, int brick, int seed, WalkStack& stack) {
   if (search.results.closest != nullptr) {
     walk_brick<Vector, true>(search, brick, seed, Warp<1>{0}, stack);
   } else {
@@ -20,10 +24,7 @@ __attribute__((flatten)) void walk(const Search& search, int brick, int seed,
 __attribute__((flatten)) void cull(const Search& search, int block, int* seeds) {
   const Warp<1> lone{0};
   Shortlist list;
-  BlockScratch<Vector, 1> block_scratch;
-#ifdef COUNTING
-  counts.m0 = counts.nodes; counts.m1 = counts.node_batches; counts.m2 = counts.node_rounds;
-#endif
+  BlockScratch<Vector::Quick, 1> block_scratch;
   cull_block(search, block, lone, block_scratch, list);
   BrickScratch<Vector, 1, true> named;
   BrickScratch<Vector, 1, false> unnamed;
@@ -41,7 +42,7 @@ __attribute__((flatten)) void cull(const Search& search, int block, int* seeds) 
 #define NEARFIELD_QUOTE(name) #name
 #define NEARFIELD_TEXT(name) NEARFIELD_QUOTE(name)
 namespace NEARFIELD_PATH {
-extern const VectorPath path{NEARFIELD_TEXT(NEARFIELD_PATH), walk, cull};
+extern const VectorPath path{NEARFIELD_TEXT(NEARFIELD_PATH), fit, walk, cull};
 }
 
 }  // namespace nearfield::detail

@@ -17,7 +17,8 @@ extern const VectorPath path;
 
 std::vector<const VectorPath*> usable_vector_paths() {
   std::vector<const VectorPath*> paths{&portable::path};
-  if (__builtin_cpu_supports("avx2")) paths.push_back(&avx2::path);
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return paths;
+  paths.push_back(&avx2::path);
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw")) {
     paths.push_back(&avx512::path);

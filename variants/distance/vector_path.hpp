@@ -1,5 +1,6 @@
-// The packet kernels for a CPU. vector_kernels.cpp is compiled once for each instruction set, and
-// the program picks a copy when it runs, so that a build from a login node suits any compute node.
+// The kernels that use a CPU's vector registers. vector_kernels.cpp is compiled once for each
+// instruction set, and the program picks a copy when it runs, so that a build from a login node
+// suits any compute node.
 #pragma once
 
 #include <nearfield/kernels/distance/walk.hpp>
@@ -9,6 +10,7 @@ namespace nearfield::detail {
 
 struct VectorPath {
   const char* name;
+  Node (*fit_box)(const Node* nodes, const Corners* corners, Node bare);
   void (*walk_brick)(const Search& search, int brick, int seed, WalkStack& stack);
   void (*cull_block)(const Search& search, int block, int* seeds);
 };

@@ -1,0 +1,1 @@
+nearfield_add_test(geometry_test SOURCES geometry_test.cpp)

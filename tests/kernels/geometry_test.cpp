@@ -1,0 +1,146 @@
+// The claims about rounding that make culling safe, on seeded random shapes of every size.
+#include <nearfield/kernels/distance/box_walk.hpp>
+#include <nearfield/kernels/distance/fit.hpp>
+#include <nearfield/kernels/distance/witness.hpp>
+#include <nearfield/tests/support/catch.hpp>
+#include <nearfield/tests/support/oracle.hpp>
+#include <random>
+
+using namespace nearfield::detail;
+namespace oracle = nearfield::oracle;
+using Eight = Octet<OneFloat>;
+
+namespace {
+
+class Dice {
+ public:
+  float between(float low, float high) {
+    return std::uniform_real_distribution(low, high)(engine_);
+  }
+  float size(float least_decade, float greatest) {
+    return std::pow(10.0F, between(least_decade, greatest));
+  }
+  Vec3f offset(float size) { return Vec3f{between(-1, 1), between(-1, 1), between(-1, 1)} * size; }
+
+  /// Plump triangles, needles, caps, segments and points.
+  Corners triangle(const Vec3f& near, float size) {
+    const Vec3f a = near + offset(size);
+    const Vec3f b = a + offset(size);
+    switch (engine_() % 6) {
+      case 0:
+        return {a, b, b + offset(size * this->size(-8, -1))};
+      case 1:
+        return {a, b, a + (b - a) * between(0, 1) + offset(size * this->size(-8, -1))};
+      case 2:
+        return {a, b, a};
+      case 3:
+        return {a, a, a};
+      default:
+        return {a, b, a + offset(size)};
+    }
+  }
+
+ private:
+  std::mt19937 engine_{2024};
+};
+
+double exact(const Corners& t, const Vec3f& p) {
+  return oracle::to_triangle(oracle::point(p), oracle::point(t.a), oracle::point(t.b),
+                             oracle::point(t.c));
+}
+
+}  // namespace
+
+TEST_CASE("A triangle's distance and closest point stay within the margin") {
+  Dice dice;
+  double worst_distance = 0;
+  double worst_witness = 0;
+  for (int round = 0; round < 100000; ++round) {
+    const Corners corners = dice.triangle(dice.offset(dice.size(-6, -0.5)), dice.size(-7, -0.5));
+    const BoundedTriangle bounded{make_triangle(corners), diamond_around(corners)};
+    const Vec3f point =
+        (corners.a + corners.b + corners.c) * (1 / 3.0F) + dice.offset(dice.size(-8, 4));
+    const double truth = exact(corners, point);
+    const double error =
+        std::fabs(std::sqrt(double{squared_distance(bounded.triangle, point)}) - truth);
+    worst_distance = std::max(worst_distance, error / (truth + 2 * bounded.diamond.spread + 1e-30));
+
+    const Witness witness = witness_on({nullptr, nullptr, &bounded, nullptr, nullptr}, 0, point);
+    worst_witness = std::max(worst_witness, exact(corners, witness.point) / witness.error);
+  }
+  CHECK(worst_distance < margin / 4);
+  CHECK(worst_distance > margin / 64);  // or the margin would be wasteful
+  CHECK(worst_witness < 1);
+}
+
+TEST_CASE("No bound exceeds the computed distance to a triangle under it") {
+  Dice dice;
+  int too_high = 0;
+  int useful = 0;
+  for (int round = 0; round < 2000; ++round) {
+    // A root, four nodes and sixteen leaves of two triangles.
+    const Vec3f place = dice.offset(dice.size(-6, -0.5));
+    const float size = dice.size(-7, -1);
+    Corners corners[32];
+    for (Corners& t : corners) t = dice.triangle(place, size);
+    if (round % 2 == 0) {
+      for (Corners& t : corners) t.a.z = t.b.z = t.c.z = place.z;
+    }
+    Node nodes[21];
+    for (int n = 20; n >= 0; --n) {
+      const Contents contents = n < 5 ? Contents{4 * n + 1, 0} : Contents{2 * (n - 5), 2};
+      const int typical = n < 5 ? nodes[contents.first].typical : contents.first;
+      nodes[n] = fit_box<Eight>(nodes, corners, {{}, {}, {}, {}, typical, contents});
+    }
+
+    for (int t = 0; t < 32; ++t) {
+      const Vec3f point = corners[t].b + dice.offset(size * dice.size(-6, 5));
+      const float distance = squared_distance(make_triangle(corners[t]), point);
+      too_high += squared_bound(box_around(corners[t]), point) > distance ? 1 : 0;
+      for (const Node& node : {nodes[5 + t / 2], nodes[1 + t / 8], nodes[0]}) {
+        too_high += squared_distance(node, point) > distance ? 1 : 0;
+        too_high +=
+            manhattan_length(corners[t].b - node.diamond.centre) > node.diamond.spread ? 1 : 0;
+        useful += squared_distance(node, point) > 0.9F * distance ? 1 : 0;
+      }
+    }
+  }
+  CHECK(too_high == 0);
+  CHECK(useful > 2000 * 96 / 4);
+}
+
+TEST_CASE("A witness drops a triangle only if it is nearer at every corner of the part") {
+  Dice dice;
+  int wrong = 0;
+  int dropped = 0;
+  for (int round = 0; round < 40000; ++round) {
+    const Vec3f place = dice.offset(dice.size(-6, -0.5));
+    const float size = dice.size(-6, -1);
+    const Corners own = dice.triangle(place, size);
+    // Often a near tie: the same triangle, hardly moved.
+    const Vec3f shift = dice.offset(size * dice.size(-8, 0));
+    const Corners other = round % 2 == 0 ? dice.triangle(place, size)
+                                         : Corners{own.a + shift, own.b + shift, own.c + shift};
+    const Vec3f low = place + dice.offset(size * dice.size(-1, 4));
+    const Vec3f high = low + Vec3f{1, 2, 0.5} * (size * dice.size(-7, 1));
+    const Vec3f centre = (low + high) * 0.5F;
+    const Vec3f half = greater(high - centre, centre - low) * (1 + margin);
+    const Parts part{centre, centre, half, std::sqrt(squared_length(half))};
+
+    const BoundedTriangle bounded{make_triangle(own), diamond_around(own)};
+    Witnesses<Eight> witnesses;
+    const Witness witness = witness_on({nullptr, nullptr, &bounded, nullptr, nullptr}, 0, centre);
+    for (int i = 0; i < 8; ++i) witnesses.set(i, witness, part, INFINITY);
+    const Triangle candidate = make_triangle(other);
+    if (witnesses.may_need(squared_distance(candidate, centre), diamond_around(other), part) != 0)
+      continue;
+    dropped += 1;
+    const Vec3<Eight> corners = Parts{low, high, {}, 0}.centres<Eight>();
+    wrong += at_most(squared_distance(candidate, corners),
+                     squared_distance(bounded.triangle, corners)) != 0
+                 ? 1
+                 : 0;
+  }
+  CHECK(wrong == 0);
+  CHECK(dropped > 4000);
+}

@@ -1,0 +1,3 @@
+add_subdirectory(distance)
+add_subdirectory(features)
+add_subdirectory(sign)

@@ -1,0 +1,284 @@
+// Every variant on every backend: against the oracle on hard meshes, and bit for bit against the
+// textbook tree on grids that reach every level of culling.
+#include <algorithm>
+#include <cstdlib>
+#include <nearfield/kernels/backends.hpp>
+#include <nearfield/tests/support/catch.hpp>
+#include <nearfield/tests/support/oracle.hpp>
+#include <nearfield/tests/variants/distance/shapes.hpp>
+#include <nearfield/variants/distance/solver.hpp>
+#include <nearfield/variants/distance/vector_path.hpp>
+#include <nearfield/variants/tree/radix_sort.hpp>
+#include <numeric>
+#include <string>
+
+using namespace nearfield::detail;
+using namespace nearfield::shapes;
+namespace oracle = nearfield::oracle;
+
+namespace {
+
+template <class Exec, class T>
+Array<T, Exec> to_backend(const std::vector<T>& values) {
+  const auto array = uninitialized<T, Exec>("test", static_cast<std::int64_t>(values.size()));
+  Kokkos::deep_copy(array, Kokkos::View<const T*, Kokkos::HostSpace>(values.data(), values.size()));
+  return array;
+}
+
+template <class View>
+auto to_host(const View& array) {
+  std::vector<typename View::value_type> values(array.size());
+  Kokkos::deep_copy(
+      Kokkos::View<typename View::value_type*, Kokkos::HostSpace>(values.data(), values.size()),
+      array);
+  return values;
+}
+
+struct Field {
+  std::vector<float> distance;
+  std::vector<int> closest;
+
+  /// How many samples differ.
+  int operator-(const Field& other) const {
+    int count = 0;
+    for (std::size_t i = 0; i < distance.size(); ++i) {
+      const bool same_name = closest.empty() || closest[i] == other.closest.at(i);
+      count += distance[i] == other.distance.at(i) && same_name ? 0 : 1;
+    }
+    return count;
+  }
+};
+
+/// A variant, built for a shape.
+template <class Exec>
+class Built {
+ public:
+  Built(const std::string& variant, const Shape& shape, Target target = Target::surface) {
+    for (const auto& row : distance_variants<Exec>()) {
+      if (row.name != variant) continue;
+      solver_ = row.build(
+          Exec(), {to_backend<Exec>(shape.vertices), to_backend<Exec>(shape.triangles)}, target);
+    }
+    REQUIRE(solver_);
+  }
+
+  Field fill(const Grid& grid, const Window& window, bool named = true, double band = INFINITY) {
+    const Answers<Exec> answers = poisoned(window.size(), named, band);
+    solver_->fill(grid, window, answers);
+    return {to_host(answers.distance), to_host(answers.closest)};
+  }
+  Field query(const std::vector<Vec3d>& points) {
+    const Answers<Exec> answers = poisoned(points.size(), true, INFINITY);
+    const auto on_backend = to_backend<Exec>(points);
+    solver_->query(on_backend, answers);
+    return {to_host(answers.distance), to_host(answers.closest)};
+  }
+
+ private:
+  static Answers<Exec> poisoned(std::size_t size, bool named, double band) {
+    return {to_backend<Exec>(std::vector<float>(size, NAN)),
+            to_backend<Exec>(std::vector<int>(named ? size : 0, -7)), band};
+  }
+
+  std::unique_ptr<Solver<Exec>> solver_;
+};
+
+Window whole(const Grid& grid) { return {{0, 0, 0}, grid.shape}; }
+
+/// Across `box`, scaled about its centre.
+Grid grid_over(const Box<double>& box, double scale, const Vec3i& shape) {
+  const double side = scale * largest(box.sides());
+  const auto step = [&](int count) { return side / std::max(count - 1, 1); };
+  return {box.centre() - Vec3d{side, side, side} * 0.5,
+          {step(shape.x), step(shape.y), step(shape.z)},
+          shape};
+}
+
+std::vector<Vec3d> positions(const Grid& grid) {
+  std::vector<Vec3d> points;
+  for (std::int64_t i = 0; i < whole(grid).size(); ++i)
+    points.push_back(grid.position(whole(grid).local(i)));
+  return points;
+}
+
+/// The oracle's answers, and what exact means: within 1e-6 * (the diagonal + the distance).
+class Truth {
+ public:
+  Truth(const Shape& shape, Target target, std::vector<Vec3d> points)
+      : shape_(shape), target_(target), points_(std::move(points)) {
+    for (const Vec3d& point : points_) {
+      double least = INFINITY;
+      for (int i = 0; i < primitives(); ++i) least = std::min(least, to(i, point));
+      distances_.push_back(least);
+    }
+  }
+
+  int wrong_in(const Field& field) const {
+    const Vec3d sides = shape_.box().sides();
+    int wrong = 0;
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      const double tolerance = 1e-6 * (std::sqrt(dot(sides, sides)) + distances_[i]);
+      const int named = field.closest[i];
+      const bool right = std::fabs(field.distance[i] - distances_[i]) <= tolerance && named >= 0 &&
+                         named < primitives() && to(named, points_[i]) <= distances_[i] + tolerance;
+      wrong += right ? 0 : 1;
+    }
+    return wrong;
+  }
+
+ private:
+  int primitives() const {
+    return static_cast<int>(target_ == Target::surface ? shape_.triangles.size()
+                                                       : shape_.vertices.size());
+  }
+  double to(int i, const Vec3d& point) const {
+    const Vec3i t = target_ == Target::surface ? shape_.triangles[i] : Vec3i{i, i, i};
+    const auto corner = [&](int vertex) { return oracle::point(shape_.vertices[vertex]); };
+    return oracle::to_triangle(oracle::point(point), corner(t.x), corner(t.y), corner(t.z));
+  }
+
+  const Shape& shape_;
+  Target target_;
+  std::vector<Vec3d> points_;
+  std::vector<double> distances_;
+};
+
+/// On a grid, and at points on the shape and in its middle.
+void check_exact(const Shape& shape, const Grid& grid, Target target = Target::surface) {
+  std::vector<Vec3d> points{shape.box().centre()};
+  for (std::size_t t = 0; t < shape.triangles.size(); t += 1 + shape.triangles.size() / 35) {
+    const Vec3i& at = shape.triangles[t];
+    const Vec3d& a = shape.vertices[at.x];
+    points.push_back(a);
+    points.push_back(a + (shape.vertices[at.y] - a) * 0.25 + (shape.vertices[at.z] - a) * 0.5);
+  }
+  const Truth on_grid(shape, target, positions(grid));
+  const Truth at_points(shape, target, points);
+  for_each_backend([&](auto backend) {
+    using Exec = typename decltype(backend)::type;
+    Field first;
+    for (const auto& variant : distance_variants<Exec>()) {
+      INFO(variant.name << " on " << backend.name);
+      Built<Exec> built(variant.name, shape, target);
+      const Field field = built.fill(grid, whole(grid));
+      CHECK(on_grid.wrong_in(field) == 0);
+      CHECK(at_points.wrong_in(built.query(points)) == 0);
+      if (first.distance.empty()) first = field;
+      CHECK(field - first == 0);
+    }
+  });
+}
+
+void check_exact(const Shape& shape, double scale = 1.2) {
+  check_exact(shape, grid_over(shape.box(), scale, {9, 7, 5}));
+}
+
+using Fastest = Kokkos::DefaultExecutionSpace;
+
+/// A GPU can afford a larger grid, and a wrong cull is rare.
+void check_whole_field(const Shape& shape, const Box<double>& box, double scale, int cpu_side,
+                       Target target = Target::surface) {
+  const int side = Backend<Fastest>::is_gpu ? 5 * cpu_side : cpu_side;
+  const Grid grid = grid_over(box, scale, {side + 3, side, side - 2});
+  const Field textbook = Built<Fastest>("lbvh-flat", shape, target).fill(grid, whole(grid));
+  CHECK(Built<Fastest>("tree-team", shape, target).fill(grid, whole(grid)) - textbook == 0);
+  Built<Fastest> culled("tree-hierarchical", shape, target);
+  CHECK(culled.fill(grid, whole(grid)) - textbook == 0);
+  CHECK(culled.fill(grid, whole(grid), false) - textbook == 0);
+}
+
+}  // namespace
+
+TEST_CASE("Every variant is exact") {
+  SECTION("one triangle") { check_exact(copies(1)); }
+  SECTION("one triangle more than a leaf holds") { check_exact(debris(5, 0)); }
+  SECTION("thousands of copies of one triangle") { check_exact(copies(2500)); }
+  SECTION("needles and triangles without area") { check_exact(debris(300, 0)); }
+  SECTION("sizes over many decades") { check_exact(debris(300, 30)); }
+  SECTION("a sphere, with a sample at its centre") { check_exact(ball(12)); }
+  SECTION("map coordinates") { check_exact(ball(8, 0.1).moved(3, {4.5e5, 5.4e6, 812})); }
+  SECTION("nanometres") { check_exact(ball(8, 0.1).moved(1e-9, {0, 3e-9, 0})); }
+  SECTION("a planet") { check_exact(ball(8, 0.1).moved(6.4e6, {1.5e11, 0, 0})); }
+  SECTION("a grid far larger than the mesh") { check_exact(ball(8, 0.1), 1e7); }
+  SECTION("a grid far smaller than the mesh") { check_exact(pipe(60), 1e-7); }
+  SECTION("a mesh that is a single point") {
+    Shape shape;
+    shape.add({1, 2, 3}, {1, 2, 3}, {1, 2, 3});
+    check_exact(shape, {{0, 0, 0}, {0.5, 1, 1}, {5, 4, 4}});
+  }
+  SECTION("sides of 1") {
+    const Shape shape = ball(6, 0.1);
+    for (const Vec3i& sides : {Vec3i{1, 1, 1}, Vec3i{17, 1, 3}, Vec3i{1, 10, 1}}) {
+      check_exact(shape, grid_over(shape.box(), 1.2, sides));
+    }
+  }
+  SECTION("to the vertices") {
+    const Shape shape = ball(10, 0.1);
+    check_exact(shape, grid_over(shape.box(), 1.2, {9, 7, 5}), Target::vertices);
+  }
+}
+
+TEST_CASE("Whole fields have the bits of the textbook tree's") {
+  const Box<double> unit{{-1, -1, -1}, {1, 1, 1}};
+  SECTION("a coarse mesh") { check_whole_field(ball(10, 0.2), unit, 1.5, 40); }
+  SECTION("a fine mesh") { check_whole_field(ball(60, 0.1), unit, 1.5, 32); }
+  SECTION("its vertices") { check_whole_field(ball(60, 0.1), unit, 1.5, 24, Target::vertices); }
+  SECTION("a mesh so fine that lists overflow") { check_whole_field(ball(130, 0.1), unit, 1.2, 9); }
+  SECTION("inside a sphere") { check_whole_field(ball(50), unit, 0.1, 10); }
+  SECTION("from afar") { check_whole_field(ball(40, 0.1), unit, 3000, 20); }
+  SECTION("slivers") { check_whole_field(pipe(500), pipe(3).box(), 1.2, 20); }
+  SECTION("a part on a huge floor") { check_whole_field(part_on_a_floor(30), unit, 2, 24); }
+  SECTION("debris") { check_whole_field(debris(4000, 3), unit, 0.5, 24); }
+}
+
+TEST_CASE("Windows, bands, lists of points and vector paths change no bit") {
+  const Shape shape = ball(24, 0.1);
+  const Grid grid = grid_over(shape.box(), 1.3, {23, 18, 21});
+  for (const char* variant : {"lbvh-flat", "tree-flat", "tree-team", "tree-hierarchical"}) {
+    INFO(variant);
+    Built<Fastest> built(variant, shape);
+    const Field field = built.fill(grid, whole(grid));
+    CHECK(built.query(positions(grid)) - field == 0);
+
+    const Window window{{3, 5, 10}, {13, 9, 6}};
+    Field part;
+    for (std::int64_t i = 0; i < window.size(); ++i) {
+      part.distance.push_back(field.distance[whole(grid).offset(window.first + window.local(i))]);
+    }
+    CHECK(part - built.fill(grid, window) == 0);
+
+    // A band that a sample meets exactly.
+    const float band = field.distance[whole(grid).offset({11, 9, 4})];
+    Field banded = field;
+    for (std::size_t i = 0; i < field.distance.size(); ++i) {
+      if (field.distance[i] > band) banded.closest[i] = -1;
+      banded.distance[i] = std::min(field.distance[i], band);
+    }
+    CHECK(built.fill(grid, whole(grid), true, band) - banded == 0);
+  }
+
+  const Field scalar = Built<ReferenceSpace>("lbvh-flat", shape).fill(grid, whole(grid));
+  for (const VectorPath* path : usable_vector_paths()) {
+    setenv("NEARFIELD_VECTOR_PATH", path->name, 1);
+    CHECK(std::string(vector_path_name()) == path->name);
+    for (const char* variant : {"tree-team", "tree-hierarchical"}) {
+      INFO(variant << " with " << path->name);
+      CHECK(Built<ReferenceSpace>(variant, shape).fill(grid, whole(grid)) - scalar == 0);
+    }
+  }
+  unsetenv("NEARFIELD_VECTOR_PATH");
+}
+
+TEST_CASE("The radix sort is stable") {
+  std::mt19937_64 engine(3);
+  for (const int count : {1, 33, 1025, 40000}) {
+    std::vector<std::uint64_t> keys(count);
+    for (std::uint64_t& key : keys) key = engine() & 0x8100030100010203;
+    std::vector<int> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    KeyedValues<Fastest> items{to_backend<Fastest>(keys), to_backend<Fastest>(order)};
+    radix_sort(Fastest(), items);
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return keys[a] < keys[b]; });
+    CHECK((to_host(items.values) == order));
+  }
+}
