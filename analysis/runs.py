@@ -1,0 +1,55 @@
+"""Running nearfield and reading its records, for the benchmark scripts."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+Record = dict[str, Any]
+
+
+def json_lines(command: Sequence[object], threads: int | None = None) -> list[Record]:
+    """What a command prints. If it fails, this script ends with its message."""
+    environment = {**os.environ, **({"OMP_NUM_THREADS": str(threads)} if threads else {})}
+    words = [str(word) for word in command]
+    try:
+        done = subprocess.run(words, capture_output=True, text=True, env=environment, check=False)
+    except OSError as error:
+        sys.exit(f"Cannot run {words[0]}: {error.strerror}")
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
+    return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
+
+
+def backends(program: Path) -> list[str]:
+    """Those that are built in, the fastest last."""
+    rows = json_lines([program, "list", "--json", "-"])
+    return list(dict.fromkeys(row["backend"] for row in rows))
+
+
+def distance(program: Path, mesh: Path, *options: object, threads: int | None = None) -> Record:
+    (record,) = json_lines([program, "distance", mesh, *options, "--json", "-"], threads)
+    return record
+
+
+def seconds(record: Record) -> float:
+    """The time that goals speak of."""
+    return float(record["seconds"]["build"] + record["seconds"]["kernel"])
+
+
+def figure(value: float) -> str:
+    """Three digits, and no exponent."""
+    return f"{value:.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """As Markdown, each row as soon as it is known."""
+    for row in (header, ["---"] * len(header)):
+        print(f"| {' | '.join(row)} |")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Time the default variant beside lbvh-flat, away from the usual job. It is sized for a GPU.
+
+example: analysis/stress.py build/nearfield ogre.ply
+"""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from runs import distance, figure, json_lines, print_table, seconds
+
+Floats = NDArray[np.float64]
+
+
+def sheet(points: Floats) -> Floats:
+    """The triangles of a (rows, columns, 3) lattice, as (n, 3 corners, 3)."""
+    a, b, c, d = points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]
+    return np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)
+
+
+def sphere(rows: int) -> Floats:
+    v, u = np.meshgrid(np.linspace(0, np.pi, rows + 1), np.linspace(0, 2 * np.pi, 2 * rows + 1))
+    return sheet(np.stack([np.sin(v) * np.cos(u), np.sin(v) * np.sin(u), np.cos(v)], axis=-1))
+
+
+def capped_pipe(sides: int) -> Floats:
+    """Tilted, with full-length slivers along it and a fan at each end."""
+    angle = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
+    radius, z = np.array([0, 0.3, 0.3, 0]), np.array([0, 0, 2, 2]) + 0 * angle
+    return sheet(np.stack([radius * np.cos(angle) + z / 2, radius * np.sin(angle), z], axis=-1))
+
+
+def write_stl(path: Path, triangles: Floats) -> Path:
+    records = np.zeros(len(triangles), [("n", "<f4", 3), ("v", "<f4", (3, 3)), ("a", "<u2")])
+    records["v"] = triangles
+    path.write_bytes(bytes(80) + len(triangles).to_bytes(4, "little") + records.tobytes())
+    return path
+
+
+def cases(program: Path, mesh: Path, folder: Path) -> Iterator[tuple[str, Path, list[object]]]:
+    box = distance(program, mesh, "--grid", 2, "--padding", 0, "--verify", "off")["result"]
+    low, side = np.array(box["origin"]), box["spacing"][0]
+
+    def bounds(centre: Floats, half: float) -> str:
+        return "--bounds=" + ",".join(map(str, [*(centre - half), *(centre + half)]))
+
+    for samples in (64, 128, 256, 512, 1024):
+        yield f"{samples}³", mesh, ["--grid", samples]
+    usual: list[object] = ["--grid", 256]
+    yield "256³, 100 times as wide", mesh, [*usual, "--padding", 50]
+    yield "256³, a hundredth as wide", mesh, [*usual, bounds(low + side / 2, side / 200)]
+    yield "512³, `--to vertices`", mesh, ["--grid", 512, "--to", "vertices"]
+    band = ["--grid", 512, "--band", 3 * 1.2 * side / 511]
+    yield "512³, `--band` of three cells", mesh, band
+
+    for vertices in (1_000_000, 10_000_000):
+        knot = folder / "knot.ply"
+        json_lines([program, "generate", "knot", "--vertices", vertices, "-o", knot])
+        yield f"512³, a knot of {vertices // 500_000} million triangles", knot, ["--grid", 512]
+    for sides in (500, 20_000):
+        pipe = write_stl(folder / "pipe.stl", capped_pipe(sides))
+        yield f"256³, a pipe of {sides:,} slivers around", pipe, usual
+
+    ball = sphere(500)
+    floor = sheet(
+        np.array([[[-1e3, -1e3, -1], [1e3, -1e3, -1]], [[-1e3, 1e3, -1], [1e3, 1e3, -1]]])
+    )
+    scene = write_stl(folder / "floor.stl", np.concatenate([ball, floor]))
+    yield "256³, a ball on a floor 1000 times as wide", scene, usual
+    yield "256³, the same, around the ball", scene, [*usual, bounds(np.zeros(3), 2)]
+    inside = ["--grid", 64, bounds(np.zeros(3), 0.5)]
+    yield "64³, inside a sphere of a million triangles", write_stl(folder / "b.stl", ball), inside
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("program", type=Path)
+    parser.add_argument("mesh", type=Path, help="for the cases that make no mesh of their own")
+    arguments = parser.parse_args()
+
+    def row(name: str, mesh: Path, options: list[object]) -> list[str]:
+        def milliseconds(*more: object) -> float:
+            record = distance(arguments.program, mesh, *options, "--verify", "off", *more)
+            return 1e3 * seconds(record)
+
+        ours = milliseconds("--repeat", 3)
+        # Only short runs need a warm-up, and the long ones would take minutes.
+        textbook = milliseconds("--variant", "lbvh-flat", *(["--repeat", 3] if ours < 12 else []))
+        return [name, figure(ours), figure(textbook)]
+
+    with tempfile.TemporaryDirectory() as folder:
+        every_case = cases(arguments.program, arguments.mesh, Path(folder))
+        print_table(["Case", "Default, ms", "`lbvh-flat`, ms"], (row(*case) for case in every_case))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Tune the default distance variant for this machine.
+
+It changes one setting of kernels/distance/tuning.hpp at a time, rebuilds, times the meshes, and keeps
+a value that gains more than the noise. The build is left with the best settings.
+
+example: analysis/sweep.py build ogre.ply fandisk.ply
+"""
+
+from __future__ import annotations
+
+import argparse
+import statistics
+from pathlib import Path
+
+from runs import backends, distance, figure, json_lines, seconds
+
+CHOICES = {
+    "LEAF_SIZE": (3, 4, 6, 8),
+    "SHORTLIST": (64, 128, 256),
+    "GPU_BATCH": (64, 96, 128),
+    "GPU_QUEUE": (256, 512),
+    "GPU_TEAM_WARPS": (1, 2, 4),
+    "GPU_RESIDENT_WARPS": (16, 20, 24, 28),
+}
+NOISE = 0.02
+
+
+def build(folder: Path, settings: dict[str, int]) -> str:
+    """Returns the CMake option that it used."""
+    option = "-DNEARFIELD_TUNING=" + ";".join(f"{key}={value}" for key, value in settings.items())
+    json_lines(["cmake", option, folder])
+    json_lines(["cmake", "--build", folder, "--parallel", 4, "--target", "nearfield"])
+    return option
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("build", type=Path, help="a build folder that is configured already")
+    parser.add_argument("meshes", type=Path, nargs="+")
+    parser.add_argument("--grid", type=int, default=512)
+    parser.add_argument("--only", action="append", choices=CHOICES, help="default: all")
+    arguments = parser.parse_args()
+    program = arguments.build / "nearfield"
+
+    def measure(settings: dict[str, int]) -> float:
+        build(arguments.build, settings)
+        options = ("--grid", arguments.grid, "--repeat", 5)
+        times = [1e3 * seconds(distance(program, mesh, *options)) for mesh in arguments.meshes]
+        print(settings or "as shipped", *map(figure, times), "ms", flush=True)
+        return statistics.geometric_mean(times)
+
+    best: dict[str, int] = {}
+    least = measure(best)
+    on_gpu = backends(program)[-1] in ("cuda", "hip")
+    for name in arguments.only or [name for name in CHOICES if on_gpu or "GPU" not in name]:
+        for value in CHOICES[name]:
+            time = measure({**best, name: value})
+            if time < least * (1 - NOISE):
+                best, least = {**best, name: value}, time
+    print(f"Best: '{build(arguments.build, best)}'")
+
+
+if __name__ == "__main__":
+    main()
