@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 def sheet(points: Floats) -> Floats:
     """The triangles of a (rows, columns, 3) lattice, as (n, 3 corners, 3)."""
     a, b, c, d = points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]
-    return np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)
+    return np.reshape(np.stack([a, b, c, a, c, d], axis=2), (-1, 3, 3))
 
 
 def sphere(rows: int) -> Floats:

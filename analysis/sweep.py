@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Tune the default distance variant for this machine.
 
-It changes one setting of kernels/distance/tuning.hpp at a time, rebuilds, times the meshes, and keeps
-a value that gains more than the noise. The build is left with the best settings.
+It changes one setting of kernels/distance/tuning.hpp at a time, rebuilds, times the meshes, and
+keeps a value that gains more than the noise. The build is left with the best settings.
 
 example: analysis/sweep.py build ogre.ply fandisk.ply
 """

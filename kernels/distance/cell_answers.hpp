@@ -1,6 +1,7 @@
 // The answers of a brick's eight cells while they are being found. They lie in scratch.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/parts.hpp>
 #include <nearfield/kernels/distance/walk.hpp>
 #include <type_traits>

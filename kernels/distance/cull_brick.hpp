@@ -2,6 +2,7 @@
 // brick needs, and from those to the answers.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/cell_answers.hpp>
 #include <nearfield/kernels/distance/cull_block.hpp>
 

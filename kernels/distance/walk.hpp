@@ -2,6 +2,7 @@
 // packet is a warp with a sample in each lane, or an Octet on a CPU, or one lone sample.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/nearest.hpp>
 #include <nearfield/kernels/distance/samples.hpp>
 #include <nearfield/kernels/distance/tight_tree.hpp>

@@ -2,6 +2,7 @@
 // shell's, a whole number, less this one.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/sign/cluster.hpp>
 #include <nearfield/kernels/sign/rule.hpp>
 #include <nearfield/kernels/sign/shell.hpp>

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/miniapp/backends/backend.hpp>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/console/text.hpp>

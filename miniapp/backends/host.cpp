@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <fstream>
 #include <nearfield/miniapp/backends/host.hpp>
 #include <optional>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstdint>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/cli/arguments.hpp>
 #include <nearfield/miniapp/console/text.hpp>

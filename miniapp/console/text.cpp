@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <iomanip>
 #include <nearfield/miniapp/console/text.hpp>
 

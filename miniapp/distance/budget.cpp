@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 #include <nearfield/miniapp/backends/host.hpp>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/console/text.hpp>

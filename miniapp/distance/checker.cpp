@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <nearfield/miniapp/console/text.hpp>
 #include <nearfield/miniapp/distance/checker.hpp>
 #include <random>

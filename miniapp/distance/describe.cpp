@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/miniapp/console/text.hpp>
 #include <nearfield/miniapp/distance/describe.hpp>
 

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/miniapp/backends/dispatch.hpp>
 #include <nearfield/miniapp/distance/engine.hpp>
 #include <nearfield/variants/distance/solver.hpp>

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 #include <nearfield/miniapp/distance/files.hpp>
 
 namespace nearfield::app {

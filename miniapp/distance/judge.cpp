@@ -1,5 +1,6 @@
 #include <cfloat>
 #include <cmath>
+#include <cstdint>
 #include <nearfield/kernels/features/closest_point.hpp>
 #include <nearfield/miniapp/console/text.hpp>
 #include <nearfield/miniapp/distance/judge.hpp>

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/miniapp/console/log.hpp>
 #include <nearfield/miniapp/distance/describe.hpp>
 #include <nearfield/miniapp/distance/problem.hpp>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <future>
 #include <nearfield/miniapp/distance/stream.hpp>
 #include <nearfield/miniapp/distance/windows.hpp>

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <cstdint>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/field.hpp>
 #include <nearfield/miniapp/formats/npy.hpp>

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstdint>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/binary.hpp>
 #include <nearfield/miniapp/formats/mesh.hpp>

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/big_vectors.hpp>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
 #include <nearfield/miniapp/formats/binary_cursor.hpp>
 #include <nearfield/miniapp/formats/npy.hpp>
 #include <nearfield/miniapp/formats/strings.hpp>

@@ -1,6 +1,7 @@
 // Points from the rows of a .npy.
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/big_vectors.hpp>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>

@@ -1,6 +1,7 @@
 // Wavefront OBJ. Only "v" and "f" statements shape the surface.
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>
 #include <nearfield/miniapp/formats/text_cursor.hpp>
 #include <nearfield/miniapp/formats/threads.hpp>

@@ -3,6 +3,7 @@
 #include <sys/statvfs.h>
 
 #include <array>
+#include <cstdint>
 #include <cstdio>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/outputs.hpp>

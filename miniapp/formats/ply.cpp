@@ -1,6 +1,7 @@
 // The header of a PLY file. It says how to read the records that follow.
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <limits>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>
 #include <nearfield/miniapp/formats/records.hpp>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <nearfield/miniapp/bad_input.hpp>
 #include <nearfield/miniapp/formats/binary_cursor.hpp>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>

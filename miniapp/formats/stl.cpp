@@ -1,5 +1,6 @@
 // STL, text and binary. Every facet brings its own vertices, and its stored normal is ignored.
 #include <algorithm>
+#include <cstdint>
 #include <nearfield/miniapp/formats/big_vectors.hpp>
 #include <nearfield/miniapp/formats/binary_cursor.hpp>
 #include <nearfield/miniapp/formats/mesh_piece.hpp>

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/miniapp/formats/text_cursor.hpp>
 #include <nearfield/miniapp/formats/threads.hpp>
 #include <utility>

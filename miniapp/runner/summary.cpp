@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstdint>
 #include <nearfield/miniapp/backends/backend.hpp>
 #include <nearfield/miniapp/console/text.hpp>
 #include <nearfield/miniapp/runner/summary.hpp>

@@ -1,5 +1,6 @@
 // Placing a grid, and cutting it into windows.
 
+#include <cstdint>
 #include <nearfield/miniapp/distance/placement.hpp>
 #include <nearfield/miniapp/distance/windows.hpp>
 #include <nearfield/tests/support/catch.hpp>

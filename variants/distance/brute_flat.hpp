@@ -1,6 +1,7 @@
 // Rung 1: a sample to a thread, and every triangle for every sample.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/variants/distance/make_solver.hpp>
 
 namespace nearfield::detail {

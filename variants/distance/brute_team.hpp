@@ -2,6 +2,7 @@
 // triangle comes from memory once for the team instead of once for each sample.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/variants/distance/make_solver.hpp>
 
 namespace nearfield::detail {

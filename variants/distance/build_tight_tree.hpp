@@ -2,6 +2,7 @@
 // the boxes level by level from the bottom.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/fit.hpp>
 #include <nearfield/kernels/distance/tuning.hpp>
 #include <nearfield/variants/distance/surface.hpp>

@@ -2,6 +2,7 @@
 // in the order of the rows. This is the baseline that the rungs above it are measured against.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/box_walk.hpp>
 #include <nearfield/variants/distance/make_solver.hpp>
 #include <nearfield/variants/tree/hierarchy.hpp>

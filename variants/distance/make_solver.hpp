@@ -7,6 +7,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <nearfield/kernels/distance/nearest.hpp>
 #include <nearfield/kernels/distance/samples.hpp>

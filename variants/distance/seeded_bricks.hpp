@@ -2,6 +2,7 @@
 // near each.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/walk.hpp>
 #include <nearfield/variants/tree/morton_order.hpp>
 

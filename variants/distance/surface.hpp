@@ -1,6 +1,7 @@
 // A mesh's triangles (or vertices) in the form that distances are measured to.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/frame.hpp>
 #include <nearfield/kernels/distance/triangle.hpp>
 #include <nearfield/variants/distance/solver.hpp>

@@ -2,6 +2,7 @@
 // neighbouring threads go the same way, and climbing from a leaf that is known to be near.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/variants/distance/build_tight_tree.hpp>
 #include <nearfield/variants/distance/make_solver.hpp>
 #include <nearfield/variants/distance/seeded_bricks.hpp>

@@ -3,6 +3,7 @@
 // the grid, walks the tree as in the rungs below. So do loose points, which have no blocks.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/distance/cull_brick.hpp>
 #include <nearfield/variants/distance/tree_flat.hpp>
 #include <nearfield/variants/distance/tree_team.hpp>

@@ -2,6 +2,7 @@
 // stack in scratch. A node is then fetched once, and no lane waits while another branches off.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/variants/distance/build_tight_tree.hpp>
 #include <nearfield/variants/distance/make_solver.hpp>
 #include <nearfield/variants/distance/seeded_bricks.hpp>

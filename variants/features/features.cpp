@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/kernels/features/outward_normal.hpp>
 #include <nearfield/variants/features/features.hpp>
 #include <nearfield/variants/loops.hpp>

@@ -1,6 +1,7 @@
 // The repair's third step, for meshes with junctions: deciding about sheets as wholes.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/sign/junctions.hpp>
 #include <nearfield/variants/sign/orienting.hpp>
 

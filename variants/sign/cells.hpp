@@ -2,6 +2,7 @@
 // regions, so whole cells are settled at once, and only the rest are split into eight.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/sign/tally.hpp>
 #include <nearfield/variants/loops.hpp>
 #include <nearfield/variants/sign/work_list.hpp>

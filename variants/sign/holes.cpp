@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 #include <nearfield/variants/sign/holes.hpp>
 
 namespace nearfield::detail {

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/variants/sign/ballots.hpp>
 #include <nearfield/variants/sign/holes.hpp>
 #include <nearfield/variants/sign/repair.hpp>

@@ -1,6 +1,7 @@
 // Signs on a grid: tally where each row crosses the shell, then sum along the rows.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/sign/tally.hpp>
 #include <nearfield/variants/loops.hpp>
 #include <nearfield/variants/sign/work_list.hpp>

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <nearfield/variants/sign/cells.hpp>
 #include <nearfield/variants/sign/rows.hpp>
 #include <nearfield/variants/sign/signer.hpp>

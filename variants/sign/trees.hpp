@@ -1,6 +1,7 @@
 // Building the two trees of the signs.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/sign/solid.hpp>
 #include <nearfield/variants/tree/hierarchy.hpp>
 #include <nearfield/variants/tree/morton_order.hpp>

@@ -1,6 +1,7 @@
 // The repair's first step: finding what is the same among vertices, edges and faces.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/kernels/sign/predicates.hpp>
 #include <nearfield/kernels/sign/topology.hpp>
 #include <nearfield/variants/loops.hpp>

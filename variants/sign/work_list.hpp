@@ -1,6 +1,7 @@
 // A list that the threads of one kernel add to, for the next kernel to work through.
 #pragma once
 
+#include <cstdint>
 #include <nearfield/variants/views.hpp>
 
 namespace nearfield::detail {

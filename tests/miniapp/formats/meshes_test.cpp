@@ -1,5 +1,6 @@
 #include <cctype>
 #include <cmath>
+#include <cstdint>
 #include <nearfield/tests/miniapp/formats/scratch.hpp>
 #include <random>
 

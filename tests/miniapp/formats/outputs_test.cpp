@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <csignal>
+#include <cstdint>
 #include <nearfield/miniapp/formats/field.hpp>
 #include <nearfield/miniapp/formats/npy.hpp>
 #include <nearfield/miniapp/formats/picture/figure.hpp>

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstdint>
 #include <nearfield/tests/miniapp/formats/scratch.hpp>
 
 namespace nearfield::app::test {

@@ -1,6 +1,7 @@
 // Every variant on every backend: against the oracle on hard meshes, and bit for bit against the
 // textbook tree on grids that reach every level of culling.
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <nearfield/kernels/backends.hpp>
 #include <nearfield/tests/support/catch.hpp>

@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdint>
 #include <nearfield/kernels/backends.hpp>
 #include <nearfield/kernels/sign/predicates.hpp>
 #include <nearfield/tests/support/catch.hpp>
