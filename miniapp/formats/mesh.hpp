@@ -37,6 +37,9 @@ inline std::vector<Vec3d> read_points(const std::string& path, const Warn& warn)
   return read_mesh(path, warn).vertices;
 }
 
+/// The rows of a table of text, as points with 2 or 3 `axes`. With 2, z is 0.
+std::vector<Vec3d> read_table_points(const InputFile& raw, std::size_t axes, const Warn& warn);
+
 /// Throws BadInput unless write_mesh() knows the extension of `path`.
 void check_mesh_output(const std::string& path);
 

@@ -33,7 +33,7 @@ MeshPiece read_piece(const InputFile& file, std::string_view text, const TableLa
                          std::to_string(layout.width) + " columns");
     }
     Vec3d point{};
-    for (std::size_t axis = 0; axis < axis_names.size(); ++axis) {
+    for (std::size_t axis = 0; axis < layout.columns.size(); ++axis) {
       const std::size_t column = layout.columns[axis];
       const std::string_view cell = column < cells.size() ? cells[column] : std::string_view();
       const std::optional<double> value = piece.numbers.parse(cell);
@@ -51,9 +51,9 @@ MeshPiece read_piece(const InputFile& file, std::string_view text, const TableLa
 
 }  // namespace
 
-Mesh read_table(const InputFile& raw, const Warn& warn) {
+std::vector<Vec3d> read_table_points(const InputFile& raw, std::size_t axes, const Warn& warn) {
   const InputFile file = raw.as_text();
-  const TableLayout layout = find_layout(file, warn);
+  const TableLayout layout = find_layout(file, axes, warn);
   const std::string_view body = file.from(layout.first_row);
   // A quoted cell may hold a line end, and only reading from the top can tell.
   const std::vector<std::string_view> texts =
@@ -73,7 +73,11 @@ Mesh read_table(const InputFile& raw, const Warn& warn) {
                   std::to_string(points.size()));
   }
   check_count(file, file.end(), static_cast<std::int64_t>(points.size()), most_vertices, "points");
-  return {std::move(points), {}, {}};
+  return points;
+}
+
+Mesh read_table(const InputFile& raw, const Warn& warn) {
+  return {read_table_points(raw, 3, warn), {}, {}};
 }
 
 }  // namespace nearfield::app

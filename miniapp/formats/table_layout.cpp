@@ -6,7 +6,6 @@
 namespace nearfield::app {
 namespace {
 
-constexpr std::size_t axes = axis_names.size();
 constexpr std::array separators{';', '\t', '|', ',', any_blanks};
 
 std::optional<double> number_in(std::string_view cell) { return NumberParser().parse(cell); }
@@ -58,9 +57,9 @@ int name_score(std::string_view title, std::size_t axis) {
   return 0;
 }
 
-/// The columns that `titles` names x, y and z, if each has one best name.
-std::optional<Columns> named_columns(const Cells& titles) {
-  Columns columns{};
+/// The columns that `titles` names x, y and z, or x and y, if each has one best name.
+std::optional<Columns> named_columns(const Cells& titles, std::size_t axes) {
+  Columns columns(axes);
   for (std::size_t axis = 0; axis < axes; ++axis) {
     std::vector<int> scores;
     for (const std::string_view title : titles) scores.push_back(name_score(title, axis));
@@ -95,7 +94,8 @@ bool is_decoration(const Cells& cells) {
 
 class LayoutFinder {
  public:
-  LayoutFinder(const InputFile& file, const Warn& warn) : file_(file), warn_(warn) {
+  LayoutFinder(const InputFile& file, std::size_t axes, const Warn& warn)
+      : file_(file), axes_(axes), warn_(warn) {
     if (!find_first_row()) {
       expect_header();
     } else if (!use_header()) {
@@ -107,16 +107,26 @@ class LayoutFinder {
   TableLayout layout;
 
  private:
-  /// The first row with three numbers, and the separator that reveals them. Blanks come last, so
-  /// that "1, 2, 3" is split at its commas; "1,5 2,5 3,5" has only two numbers between commas.
+  std::string how_many() const { return axes_ == 2 ? "two" : "three"; }
+  std::string names() const { return axes_ == 2 ? "x and y" : "x, y and z"; }
+
+  /// Whether a row such as "1,5 2,5" has decimal commas, although it has numbers between them.
+  bool is_split_by_blanks(std::string_view text) const {
+    const Cells words = cells_of(text, any_blanks);
+    return !has_only_numbers(first_) && words.size() >= axes_ && has_only_numbers(words);
+  }
+
+  /// The first row with enough numbers, and the separator that reveals them. Blanks come last, so
+  /// that "1, 2, 3" is split at its commas.
   bool find_first_row() {
     constexpr std::size_t longest_preamble = 1000;
     for (std::string_view text = file_.bytes(); !text.empty();) {
       const std::string_view line = first_row_of(text);
       for (const char separator : separators) {
         first_ = cells_of(text, separator);
-        if (is_comment(line) || numeric_columns(first_).size() < axes) continue;
-        // A sentence may hold three numbers too.
+        if (is_comment(line) || numeric_columns(first_).size() < axes_) continue;
+        if (separator == ',' && is_split_by_blanks(text)) continue;
+        // A sentence may hold that many numbers too.
         if (separator == any_blanks && 2 * numeric_columns(first_).size() < first_.size()) continue;
         layout.separator = separator;
         layout.first_row = line.data();
@@ -130,7 +140,7 @@ class LayoutFinder {
     return false;
   }
 
-  /// With no row of three numbers, a header lets the reading go on to the first cell at fault.
+  /// With no row of enough numbers, a header lets the reading go on to the first cell at fault.
   void expect_header() {
     if (preamble_.empty()) throw BadInput(file_.path(), "the file has no points");
     layout.first_row = file_.end();
@@ -143,18 +153,21 @@ class LayoutFinder {
     const std::string_view line = *std::find_if(
         preamble_.begin(), preamble_.end() - 1,
         [](std::string_view row) { return contains("+-.0123456789", trimmed(row).substr(0, 1)); });
-    file_.fail(line.data(), expected("three numbers", line));
+    file_.fail(line.data(), expected(how_many() + " numbers", line));
   }
 
   /// Looks above the first row for one that names x, y and z. All above that is title.
   bool use_header() {
     for (std::size_t row = preamble_.size(); row-- > 0;) {
       const Cells titles = titles_of(preamble_[row], layout.separator);
-      const std::optional<Columns> columns = named_columns(titles);
+      const std::optional<Columns> columns = named_columns(titles, axes_);
       if (!columns) continue;
       // A sentence about x, y and z is no header.
       const bool may_be_prose = layout.separator == any_blanks || is_comment(preamble_[row]);
       if (may_be_prose && titles.size() != first_.size()) continue;
+      if (axes_ == 2 && named_columns(titles, 3)) {
+        warn_(file_.place(preamble_[row].data()) + ": took x and y, and left out z");
+      }
       layout.header = titles;
       layout.columns = *columns;
       layout.width = titles.size();
@@ -185,7 +198,7 @@ class LayoutFinder {
           cells[wanted[0]] == cells[wanted[1]];
       if (numbers > 1 || all_missing ||
           (numbers == 1 && cells.size() == first_.size() && !may_be_prose)) {
-        file_.fail(line.data(), expected("three numbers", trimmed(line)));
+        file_.fail(line.data(), expected(how_many() + " numbers", trimmed(line)));
       }
     }
   }
@@ -199,15 +212,19 @@ class LayoutFinder {
     } while (second.empty() && !rest.empty());
 
     // pandas names columns 0, 1 and 2, and leaves the title of its row numbers empty.
-    if (first_ == Cells{"", "0", "1", "2"} && !second.empty() && !second[0].empty()) {
+    Cells pandas{"", "0", "1", "2"};
+    pandas.resize(1 + axes_);
+    if (first_ == pandas && !second.empty() && !second[0].empty()) {
       layout.columns = {1, 2, 3};
+      layout.columns.resize(axes_);
       rest = file_.from(layout.first_row);
       take_row(rest, layout.separator, layout.header);
       return;
     }
-    if (first_ == Cells{"0", "1", "2"} && !second.empty() && contains(second[0], ".")) {
-      warn_(file_.place(layout.first_row) +
-            ": read 0, 1, 2 as a point; if these are the columns' names, make them x, y, z");
+    pandas.erase(pandas.begin());
+    if (first_ == pandas && !second.empty() && contains(second[0], ".")) {
+      warn_(file_.place(layout.first_row) + (axes_ == 2 ? ": read 0, 1" : ": read 0, 1, 2") +
+            " as a point; if these are the columns' names, make them " + names());
     }
 
     // Tabs that only line up numbers may be doubled, or mixed with spaces.
@@ -217,8 +234,9 @@ class LayoutFinder {
       layout.width = first_.size();
     }
     const std::vector<std::size_t> numbers = numeric_columns(first_);
-    if (numbers.size() != axes) check_extra_columns(numbers, second);
-    std::copy_n(numbers.begin(), axes, layout.columns.begin());
+    if (numbers.size() != axes_) check_extra_columns(numbers, second);
+    layout.columns = numbers;
+    layout.columns.resize(axes_);
     if (!preamble_.empty()) use_partial_header(titles_of(preamble_.back(), layout.separator));
   }
 
@@ -226,9 +244,9 @@ class LayoutFinder {
   void use_partial_header(const Cells& titles) {
     if (layout.separator == any_blanks && titles.size() != layout.width) return;
     for (std::size_t c = 0; c < titles.size(); ++c) {
-      for (std::size_t axis = 0; axis < axes; ++axis) {
+      for (std::size_t axis = 0; axis < axes_; ++axis) {
         if (name_score(titles[c], axis) == 3 && c != layout.columns[axis]) {
-          file_.fail(preamble_.back().data(), "the header must name each of x, y and z once");
+          file_.fail(preamble_.back().data(), "the header must name each of " + names() + " once");
         }
       }
     }
@@ -243,15 +261,16 @@ class LayoutFinder {
     const bool may_number_rows = !numbers.empty() && lead < second.size() &&
                                  number_in(second[lead]) == *number_in(first_[lead]) + 1 &&
                                  !contains(first_[lead], ".");
-    if (numbers.size() < axes || layout.separator != any_blanks ||
+    if (axes_ == 2 || numbers.size() < axes_ || layout.separator != any_blanks ||
         input_extension(file_.path()) == ".csv" ||
-        (may_number_rows && numbers.size() % axes != 0)) {
-      file_.fail(layout.first_row, found + "; add a header that names the columns x, y and z");
+        (may_number_rows && numbers.size() % axes_ != 0)) {
+      file_.fail(layout.first_row, found + "; add a header that names the columns " + names());
     }
     warn_(file_.place(layout.first_row) + ": " + found + "; took the first three as x, y and z");
   }
 
   const InputFile& file_;
+  std::size_t axes_;
   const Warn& warn_;
   std::vector<std::string_view> preamble_;  // The lines above the first row.
   Cells first_;
@@ -259,8 +278,8 @@ class LayoutFinder {
 
 }  // namespace
 
-TableLayout find_layout(const InputFile& file, const Warn& warn) {
-  return LayoutFinder(file, warn).layout;
+TableLayout find_layout(const InputFile& file, std::size_t axes, const Warn& warn) {
+  return LayoutFinder(file, axes, warn).layout;
 }
 
 }  // namespace nearfield::app

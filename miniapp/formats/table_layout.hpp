@@ -1,28 +1,29 @@
 // Working out where a table of text keeps its points.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <nearfield/miniapp/formats/input_file.hpp>
 #include <nearfield/miniapp/formats/table_row.hpp>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace nearfield::app {
 
 constexpr std::string_view axis_names = "xyz";
-using Columns = std::array<std::size_t, axis_names.size()>;
+using Columns = std::vector<std::size_t>;  // One for each axis.
 
 struct TableLayout {
   char separator = any_blanks;
   const char* first_row = nullptr;
   Cells header;  // Empty if there is none.
-  Columns columns{};
+  Columns columns;
   std::size_t width = 0;
   std::optional<double> declared_rows;  // Some scanners start with the number of points.
 };
 
-/// Looks only at the top of the file. Throws BadInput where the layout would take a guess.
-TableLayout find_layout(const InputFile& file, const Warn& warn);
+/// For points with 2 or 3 `axes`. It looks only at the top of the file, and throws BadInput where
+/// the layout would take a guess.
+TableLayout find_layout(const InputFile& file, std::size_t axes, const Warn& warn);
 
 }  // namespace nearfield::app
