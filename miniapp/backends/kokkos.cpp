@@ -2,6 +2,7 @@
 
 #include <nearfield/miniapp/backends/dispatch.hpp>
 #include <nearfield/miniapp/backends/host.hpp>
+#include <nearfield/miniapp/formats/big_vectors.hpp>
 #include <nearfield/variants/distance/solver.hpp>
 #include <nearfield/variants/loops.hpp>
 #include <stdexcept>
@@ -60,7 +61,9 @@ class KokkosBackend final : public Backend {
   }
 
   std::shared_ptr<void> allocate(const std::string& label, std::int64_t bytes) const override {
-    return allocate_in<Space>(label, bytes);
+    std::shared_ptr<void> memory = allocate_in<Space>(label, bytes);
+    if (is_host()) prefer_huge_pages(memory.get(), bytes);
+    return memory;
   }
   std::shared_ptr<void> allocate_pinned(std::int64_t bytes) const override {
     return allocate_in<typename Traits::PinnedSpace>("nearfield::backend::staging", bytes);

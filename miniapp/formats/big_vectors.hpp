@@ -10,20 +10,23 @@
 
 namespace nearfield::app {
 
-/// An empty vector with room for `count`, in huge pages where the system offers them.
+/// Asks for memory that is still untouched to come in huge pages, where the system offers them.
+inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  const std::size_t lead = huge_page - reinterpret_cast<std::uintptr_t>(data) % huge_page;
+  if (bytes >= lead + huge_page) {
+    madvise(static_cast<char*>(data) + lead, (bytes - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+/// An empty vector with room for `count`.
 template <class T>
 std::vector<T> room_for(std::size_t count) {
   std::vector<T> values;
   values.reserve(count);
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{1} << 21;
-  auto* first = reinterpret_cast<char*>(values.data());
-  const std::size_t lead = huge_page - reinterpret_cast<std::uintptr_t>(first) % huge_page;
-  const std::size_t bytes = count * sizeof(T);
-  if (bytes >= lead + huge_page) {
-    madvise(first + lead, (bytes - lead) / huge_page * huge_page, MADV_HUGEPAGE);
-  }
-#endif
+  prefer_huge_pages(values.data(), count * sizeof(T));
   return values;
 }
 
