@@ -50,3 +50,5 @@ set_source_files_properties(cli/parser.cpp console/log.cpp runner/record.cpp
 add_executable(nearfield main.cpp)
 target_link_libraries(nearfield PRIVATE nearfield_app)
 set_target_properties(nearfield PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_subdirectory(problems)

@@ -2,11 +2,16 @@
 #include <nearfield/miniapp/distance/problem.hpp>
 #include <nearfield/miniapp/generate/command.hpp>
 #include <nearfield/miniapp/list.hpp>
+#include <nearfield/miniapp/problems/problems.hpp>
 #include <nearfield/miniapp/runner/problem_command.hpp>
 
 namespace nearfield::app {
 
-std::vector<Problem> problems() { return {distance_problem()}; }
+std::vector<Problem> problems() {
+  std::vector<Problem> all{distance_problem()};
+  for (const Problem& problem : array_problems()) all.push_back(problem);
+  return all;
+}
 
 std::vector<Command> commands() {
   std::vector<Command> all;

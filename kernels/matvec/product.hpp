@@ -1,0 +1,78 @@
+// The sums of y = A x.
+#pragma once
+
+#include <cstdint>
+#include <nearfield/kernels/pack.hpp>
+#include <nearfield/kernels/vec3.hpp>
+
+namespace nearfield::detail {
+
+/// The columns from `first`, which starts a pack, to before `end`. Of `sharers` that take their
+/// packs in turn, this is the share of number `rank`.
+struct ColumnShare {
+  std::int64_t first;
+  std::int64_t end;
+  int rank = 0;
+  int sharers = 1;
+};
+
+/// At most this many terms are added in the input's precision, before their sum goes to a double.
+/// A float alone would stop growing after 2^24 like terms.
+constexpr int longest_run = 256;
+
+/// `a` is stored row by row. It and `x` begin at the start of a pack.
+template <class T>
+struct Product {
+  const T* a;
+  const T* x;
+  T* y;
+  std::int64_t rows;
+  std::int64_t columns;
+
+  /// Adds a share of the terms of `Rows` rows, from `top` on, to `sums`. The rows use each load of
+  /// x together, and their loads are all on the way at once. The last row stands in for any beyond.
+  template <int Rows>
+  NEARFIELD_INLINE void add_terms(std::int64_t top, const ColumnShare& share,
+                                  double (&sums)[Rows]) const {
+    const T* row[Rows];
+    for (int r = 0; r < Rows; ++r) row[r] = a + lesser(top + r, rows - 1) * columns;
+
+    const std::int64_t packs_end = share.end - share.end % pack;
+    const int stride = share.sharers * pack;
+    for (std::int64_t j = share.first + share.rank * pack; j < packs_end; j += stride * steps) {
+      const int length = static_cast<int>(lesser<std::int64_t>(packs_end - j, stride * steps));
+      if (columns % pack == 0) {
+        add_run<true>(row, j, length, stride, sums);
+      } else {
+        add_run<false>(row, j, length, stride, sums);
+      }
+    }
+    for (std::int64_t j = packs_end + share.rank; j < share.end; j += share.sharers) {
+      for (int r = 0; r < Rows; ++r) sums[r] += row[r][j] * x[j];
+    }
+  }
+
+ private:
+  static constexpr int pack = pack_size<T>;
+  static constexpr int steps = longest_run / pack;
+
+  template <bool Aligned, int Rows>
+  NEARFIELD_INLINE void add_run(const T* (&row)[Rows], std::int64_t first, int length, int stride,
+                                double (&sums)[Rows]) const {
+    Pack<T> run[Rows] = {};
+    for (int j = 0; j < length; j += stride) {
+      const Pack<T> factors = Pack<T>::load(x + first + j);
+      for (int r = 0; r < Rows; ++r) {
+        const T* from = row[r] + first + j;
+        run[r].add_products(Aligned ? Pack<T>::load(from) : Pack<T>::load_unaligned(from), factors);
+      }
+    }
+    for (int r = 0; r < Rows; ++r) {
+      T sum = 0;
+      for (const T value : run[r].value) sum += value;
+      sums[r] += sum;
+    }
+  }
+};
+
+}  // namespace nearfield::detail

@@ -1,0 +1,94 @@
+// A square of a matrix on its way through scratch: it enters by rows and leaves by columns, so that
+// main memory is both read and written along its rows.
+#pragma once
+
+#include <nearfield/kernels/transpose/transposition.hpp>
+#include <nearfield/kernels/vec3.hpp>
+
+namespace nearfield::detail {
+
+/// `Threads` threads share the work, each with its `rank`, and move `Width` elements at a time.
+template <class T, int Side, int Threads, int Width>
+class Tile {
+ public:
+  /// Copies the square that starts at (top, left).
+  NEARFIELD_INLINE void read(const Transposition<T>& matrix, std::int64_t top, std::int64_t left,
+                             int rank) {
+    const int height = extent(matrix.rows - top);
+    const int width = extent(matrix.columns - left);
+    if (height < Side || width < Side) {
+      for (int e = rank; e < height * width; e += Threads) {
+        value_[e / width][e % width] = *matrix.source(top + e / width, left + e % width);
+      }
+      return;
+    }
+    const T* from = matrix.source(top, left);
+    for_each_piece(rank, [&](int r, int c) {
+      const Piece piece = Piece::load_unaligned(from + r * matrix.columns + c);
+      for (int k = 0; k < Width; ++k) value_[r][c + k] = piece.value[k];
+      // A CPU does not foresee a jump to the next row.
+      const bool has_row_ahead = top + r + ahead < matrix.rows;
+      if (c % line == 0 && has_row_ahead) prefetch(from + (r + ahead) * matrix.columns + c);
+    });
+  }
+
+  /// Puts that square in its mirrored place.
+  NEARFIELD_INLINE void write(const Transposition<T>& matrix, std::int64_t top, std::int64_t left,
+                              int rank) const {
+    const int height = extent(matrix.rows - top);
+    const int width = extent(matrix.columns - left);
+    if (height < Side || width < Side) {
+      for (int e = rank; e < height * width; e += Threads) {
+        *matrix.target(top + e % height, left + e / height) = value_[e % height][e / height];
+      }
+      return;
+    }
+    T* to = matrix.target(top, left);
+    if (Width > 1 && should_stream(matrix)) {
+      for_each_piece(rank, [&](int c, int r) { down_from(r, c).stream(to + c * matrix.rows + r); });
+      finish_streaming();
+      return;
+    }
+    for_each_piece(rank, [&](int c, int r) {
+      const Piece piece = down_from(r, c);
+      for (int k = 0; k < Width; ++k) to[c * matrix.rows + r + k] = piece.value[k];
+    });
+  }
+
+ private:
+  using Piece = Pack<T, Width>;
+  static constexpr int line = cache_line_bytes / sizeof(T);
+  static constexpr int ahead = 8;
+
+  NEARFIELD_INLINE static int extent(std::int64_t remaining) {
+    return static_cast<int>(lesser<std::int64_t>(remaining, Side));
+  }
+
+  /// It pays for whole lines that are not in the cache, and would not stay there.
+  NEARFIELD_INLINE static bool should_stream(const Transposition<T>& matrix) {
+    return !matrix.in_place() && matrix.rows % line == 0 && matrix.rows * matrix.columns > 1 << 20;
+  }
+
+  /// Calls visit(major, minor) for this thread's pieces. Neighbouring ranks differ in `minor`.
+  template <class Visit>
+  NEARFIELD_INLINE static void for_each_piece(int rank, const Visit& visit) {
+    constexpr int across = lesser(Threads, Side / Width);
+    NEARFIELD_UNROLL
+    for (int major = 0; major < Side; major += Threads / across) {
+      for (int minor = 0; minor < Side; minor += across * Width) {
+        visit(major + rank / across, minor + rank % across * Width);
+      }
+    }
+  }
+
+  NEARFIELD_INLINE Piece down_from(int r, int c) const {
+    Piece piece;
+    for (int k = 0; k < Width; ++k) piece.value[k] = value_[r + k][c];
+    return piece;
+  }
+
+  /// The spare element shifts each row by one bank, so that a column lies in all the banks.
+  T value_[Side][Side + 1];
+};
+
+}  // namespace nearfield::detail

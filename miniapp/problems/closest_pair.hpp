@@ -1,0 +1,183 @@
+// The closest-pair command: its input, its check and its record.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <nearfield/miniapp/bad_input.hpp>
+#include <nearfield/miniapp/console/log.hpp>
+#include <nearfield/miniapp/console/text.hpp>
+#include <nearfield/miniapp/formats/mesh.hpp>
+#include <nearfield/miniapp/problems/arrays.hpp>
+#include <nearfield/miniapp/problems/launch.hpp>
+#include <nearfield/variants/closest_pair/variants.hpp>
+
+namespace nearfield::app {
+
+using detail::ClosestPair;
+
+constexpr std::int64_t most_points = std::int64_t{1} << 30;
+/// The squares of larger differences would overflow a double.
+constexpr double largest_coordinate = 1e150;
+
+template <class T>
+class ClosestPairJob final : public Job {
+  using Input = detail::PointList<T>;
+
+ public:
+  /// `coordinates` holds x and y in turn.
+  ClosestPairJob(const Setup& setup, const Buffer<const T>& coordinates, std::string path)
+      : path_(std::move(path)),
+        count_(coordinates.size() / 2),
+        outputs_(setup, {2, 2}),
+        coordinates_(coordinates) {}
+
+  std::optional<std::size_t> preferred_variant(const Backend& backend) const override {
+    const std::int64_t few = backend.is_host() ? 512 : 1 << 15;
+    return row_of<Input>(count_ <= few ? "brute-hierarchical" : "grid-flat");
+  }
+
+  void run(Run& run) override {
+    const Buffer<const T> points = run.upload("nearfield::closest_pair::points", coordinates_);
+    const bool on_grid = run.variant == row_of<Input>("grid-flat");
+    require_room(run.backend, count_, on_grid ? detail::grid_bytes_per_point : 1);
+    ClosestPair pair;
+    run.seconds.add(Phase::kernel, launch(run.backend, run.variant, list(points), pair));
+
+    const double length = distance(pair);
+    if (length > 0 && length < detail::least_distance) {
+      throw BadInput(path_, concat("rows ", pair.first, " and ", pair.second,
+                                   " are under 1e-150 apart, too close to rank; scale the points"));
+    }
+    if (run.verify != Verify::off) run.time_on_host(Phase::verify, [&] { verify(pair, run); });
+    const T ends[] = {x(pair.first), y(pair.first), x(pair.second), y(pair.second)};
+    outputs_.write(run, {ends, 4});
+
+    Findings& findings = run.findings;
+    findings.size = {{"points", count_}};
+    findings.settings = {{"precision", std::string(precision_name<T>())}};
+    if (!path_.empty()) findings.settings.emplace_back("points", path_);
+    findings.result = {{"distance", length},
+                       {"pair", Shape{pair.first, pair.second}},
+                       {"comparisons", pair.comparisons}};
+    findings.work = static_cast<double>(on_grid ? count_ : pair.comparisons);
+    findings.work_unit = on_grid ? "points" : "pairs";
+    findings.flops = 5 * static_cast<double>(pair.comparisons);
+    findings.bytes = static_cast<double>(points.bytes());
+  }
+
+ private:
+  Input list(const Buffer<const T>& coordinates) const {
+    return {reinterpret_cast<const detail::Point<T>*>(coordinates.data()),
+            static_cast<int>(count_)};
+  }
+  T x(std::int64_t row) const { return coordinates_[2 * row]; }
+  T y(std::int64_t row) const { return coordinates_[2 * row + 1]; }
+  double distance(const ClosestPair& pair) const {
+    return std::hypot(double{x(pair.first)} - x(pair.second),
+                      double{y(pair.first)} - y(pair.second));
+  }
+
+  void verify(const ClosestPair& pair, Run& run) {
+    if (!reference_) {
+      const std::int64_t few = run.verify == Verify::full ? 1 << 16 : 1 << 13;
+      const std::string variant = count_ <= few ? "brute-flat" : "grid-flat";
+      require_room(reference_backend(), count_, detail::grid_bytes_per_point);
+      reference_ = Reference{variant, launch(reference_backend(), row_of<Input>(variant),
+                                             list(coordinates_), expected_)};
+    }
+    run.findings.reference = reference_;
+    // Pairs that tie but for rounding may be ranked either way.
+    const double found = distance(pair);
+    const double wanted = distance(expected_);
+    const auto fault = [&] { return mismatch({pair.first, pair.second}, found, wanted); };
+    Verification& verification = run.findings.verification;
+    verification.require(pair.first != pair.second, fault);
+    verification.compare(found == wanted ? 0 : std::abs(found - wanted) / wanted,
+                         4 * std::numeric_limits<T>::epsilon(), fault);
+  }
+
+  std::string path_;
+  std::int64_t count_;
+  ArrayOutputs<T> outputs_;
+  Buffer<const T> coordinates_;
+  std::optional<Reference> reference_;
+  ClosestPair expected_;
+};
+
+inline void check_point_count(const std::string& place, std::int64_t count) {
+  if (count < 2) throw BadInput(place, concat("a pair needs at least two points, not ", count));
+  if (count > most_points) throw BadInput(place, "more than 2^30 points need too much memory");
+}
+
+template <class T>
+std::unique_ptr<Job> job_for(const Setup& setup, const Buffer<const T>& coordinates,
+                             const std::string& path) {
+  for (std::int64_t i = 0; i < coordinates.size(); ++i) {
+    if (std::abs(coordinates[i]) <= largest_coordinate) continue;
+    throw BadInput(path, concat("the coordinate at [", i / 2, ", ", i % 2, "] is ",
+                                std::isfinite(coordinates[i]) ? "beyond 1e150" : "not finite"));
+  }
+  return std::make_unique<ClosestPairJob<T>>(setup, coordinates, path);
+}
+
+/// Whether no squared distance can overflow or underflow a float.
+inline bool squares_fit(const Buffer<const float>& coordinates) {
+  return std::all_of(coordinates.data(), coordinates.data() + coordinates.size(), [](float value) {
+    return value == 0 || (std::abs(value) >= 0x1p-39f && std::abs(value) <= 0x1p62f);
+  });
+}
+
+inline std::unique_ptr<Job> load_array(const Setup& setup, const ArrayInput& input) {
+  if (!input.is_double()) {
+    const Buffer<const float> coordinates = input.values<float>();
+    if (squares_fit(coordinates)) return job_for(setup, coordinates, input.path());
+  }
+  return job_for(setup, input.values<double>(), input.path());
+}
+
+inline std::unique_ptr<Job> load_table(const Setup& setup, const std::string& path) {
+  ArrayInput::refuse_precision(setup.arguments);
+  const std::vector<Vec3d> points = read_table_points(InputFile(path), 2, log_warning);
+  const std::int64_t count = borrow(points).size();
+  check_point_count(path, count);
+  const Buffer<double> coordinates = host_array<double>(2 * count);
+  for (std::int64_t i = 0; i < 2 * count; ++i) coordinates[i] = points[i / 2][i % 2 == 0 ? 0 : 1];
+  return job_for<double>(setup, coordinates, path);
+}
+
+inline std::unique_ptr<Job> load_closest_pair(const Setup& setup) {
+  const Value argument = setup.arguments.get("POINTS");
+  if (is_size(argument)) {
+    if (argument.number() < 2) argument.refuse("is too few: a pair needs at least two points");
+    const std::int64_t count = argument.integer(2, most_points);
+    return load_array(setup, ArrayInput::random(setup.arguments, {count, 2}, 0, 3));
+  }
+  const std::string& path = argument.text();
+  const std::string extension = input_extension(path);
+  if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
+    return load_table(setup, path);
+  }
+  if (extension != ".npy") argument.refuse("is neither a count nor a .npy, .csv, .tsv or .txt");
+  const ArrayInput input = ArrayInput::file(setup.arguments, argument);
+  if (input.shape().size() != 2 || input.shape()[1] != 2) {
+    throw BadInput(path,
+                   "points need an array of shape (n, 2), not " + shape_in_words(input.shape()));
+  }
+  check_point_count(path, input.shape()[0]);
+  return load_array(setup, input);
+}
+
+inline Problem closest_pair_problem() {
+  return {{"closest-pair",
+           "Find the closest two of many points in the plane",
+           "nearfield closest-pair 2048 --variant all",
+           {{"POINTS", "", "A count of seeded points, or an (n, 2) .npy or .csv", Option::required},
+            {"-o", "FILE", "The two points, as .npy or .csv. May be repeated", Option::repeated},
+            ArrayInput::precision_option()}},
+          {"POINTS"},
+          {"-o"},
+          variants_of<detail::PointList<float>>(),
+          timed_as_read(load_closest_pair)};
+}
+
+}  // namespace nearfield::app

@@ -1,0 +1,40 @@
+// All pairs: groups over threads, and the later points over each thread's lanes. Even a few
+// thousand points now fill a GPU.
+#pragma once
+
+#include <nearfield/variants/closest_pair/reduce.hpp>
+
+namespace nearfield::detail {
+
+template <class Exec, class T>
+ClosestPair closest_pair_brute_hierarchical(const Exec& exec, const PointList<T>& list) {
+  constexpr int groups_per_team = 8;
+  constexpr int lanes = Backend<Exec>::warp_width;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
+
+  const auto least = room_for_groups<Exec>(list);
+  const int groups = static_cast<int>(least.size());
+  Kokkos::parallel_for(
+      "nearfield::closest_pair::brute_hierarchical",
+      Policy(exec, divide_up(groups, groups_per_team), Backend<Exec>::is_gpu ? groups_per_team : 1,
+             lanes),
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const int first = team.league_rank() * groups_per_team;
+        const int own = lesser(groups - first, int{groups_per_team});
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, own), [&](int g) {
+          T of_group = 0;
+          Kokkos::parallel_reduce(
+              Kokkos::ThreadVectorRange(team, int{lanes}),
+              [&](int lane, T& so_far) {
+                Group<T> group(list, first + g);
+                group.meet(list.points, group.end(), list.count - 1 - lane, lanes);
+                so_far = lesser(so_far, group.least());
+              },
+              Kokkos::Min<T>(of_group));
+          Kokkos::single(Kokkos::PerThread(team), [&] { least(first + g) = of_group; });
+        });
+      });
+  return pair_of_best_group(exec, list, least);
+}
+
+}  // namespace nearfield::detail

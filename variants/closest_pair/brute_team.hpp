@@ -1,0 +1,39 @@
+// All pairs: a team fetches the later points into scratch a tile at a time, so that each comes from
+// main memory once for the team.
+#pragma once
+
+#include <nearfield/variants/closest_pair/reduce.hpp>
+
+namespace nearfield::detail {
+
+template <class Exec, class T>
+ClosestPair closest_pair_brute_team(const Exec& exec, const PointList<T>& list) {
+  constexpr int threads = Backend<Exec>::is_gpu ? 128 : 1;
+  constexpr int tile_size = 1024;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
+
+  const auto least = room_for_groups<Exec>(list);
+  const int groups = static_cast<int>(least.size());
+  Kokkos::parallel_for(
+      "nearfield::closest_pair::brute_team",
+      with_scratch<Point<T>>(Policy(exec, divide_up(groups, threads), threads), tile_size),
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        Point<T>* tile = team_scratch<Point<T>>(team, tile_size);
+        const int first_group = team.league_rank() * threads;
+        const int number = first_group + team.team_rank();
+        // Threads past the last group still help to fetch.
+        Group<T> group(list, number);
+        for (int first = first_group * group_size; first < list.count; first += tile_size) {
+          const int filled = lesser(list.count - first, int{tile_size});
+          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, filled),
+                               [&](int j) { tile[j] = list.points[first + j]; });
+          team.team_barrier();
+          group.meet(tile, greater(group.end() - first, 0), filled - 1);
+          team.team_barrier();
+        }
+        if (number < groups) least(number) = group.least();
+      });
+  return pair_of_best_group(exec, list, least);
+}
+
+}  // namespace nearfield::detail

@@ -1,0 +1,24 @@
+// The table of closest-pair variants. A new variant is one header and one row here.
+#pragma once
+
+#include <nearfield/variants/closest_pair/brute_flat.hpp>
+#include <nearfield/variants/closest_pair/brute_hierarchical.hpp>
+#include <nearfield/variants/closest_pair/brute_team.hpp>
+#include <nearfield/variants/closest_pair/grid_flat.hpp>
+#include <nearfield/variants/table.hpp>
+
+namespace nearfield::detail {
+
+template <class Exec, class T>
+VariantTable<Exec, PointList<T>, ClosestPair> variants_for(BackendTag<Exec>, const PointList<T>&) {
+  return {{"brute-flat", "flat", "all pairs, eight points to a thread",
+           closest_pair_brute_flat<Exec, T>},
+          {"brute-team", "team", "the team stages tiles of points in scratch",
+           closest_pair_brute_team<Exec, T>},
+          {"brute-hierarchical", "hierarchical", "points over threads, their partners over lanes",
+           closest_pair_brute_hierarchical<Exec, T>},
+          {"grid-flat", "flat", "a hashed grid, as fine as a sample's closest pair",
+           closest_pair_grid_flat<Exec, T>}};
+}
+
+}  // namespace nearfield::detail

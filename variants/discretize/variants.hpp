@@ -1,0 +1,23 @@
+// The table of discretize variants. A new variant is one header and one row here.
+#pragma once
+
+#include <nearfield/variants/discretize/flat.hpp>
+#include <nearfield/variants/discretize/hierarchical.hpp>
+#include <nearfield/variants/discretize/team.hpp>
+#include <nearfield/variants/table.hpp>
+
+namespace nearfield::detail {
+
+template <class Exec>
+VariantTable<Exec, Wave> variants_for(BackendTag<Exec>, const Wave&) {
+  return {{"strided", "flat", "neighbouring threads write rows apart",
+           discretize_flat<Exec, WriteOrder::strided>},
+          {"flat", "flat", "neighbouring threads write side by side",
+           discretize_flat<Exec, WriteOrder::coalesced>},
+          {"team", "team", "one sine for each diagonal of a tile, kept in scratch",
+           discretize_team<Exec>},
+          {"hierarchical", "hierarchical", "rows over threads, columns over lanes",
+           discretize_hierarchical<Exec>}};
+}
+
+}  // namespace nearfield::detail

@@ -1,0 +1,73 @@
+// A band of rows to a thread, and their columns over its lanes. If there are too few bands to fill
+// the machine, the columns are also cut into parts, whose sums a second kernel adds in order.
+#pragma once
+
+#include <algorithm>
+#include <nearfield/kernels/matvec/product.hpp>
+#include <nearfield/variants/loops.hpp>
+#include <nearfield/variants/views.hpp>
+
+namespace nearfield::detail {
+
+/// The columns in a part. The shape alone decides it, so y does not depend on the thread count.
+template <class Exec>
+std::int64_t matvec_part_width(std::int64_t bands, std::int64_t columns) {
+  constexpr std::int64_t enough_tasks = Backend<Exec>::is_gpu ? 4096 : 256;
+  constexpr std::int64_t narrowest = 8192;
+  const std::int64_t parts = std::max<std::int64_t>(enough_tasks / bands, 1);
+  return divide_up(columns, parts * narrowest) * narrowest;
+}
+
+template <class Exec, class T>
+void matvec_hierarchical(const Exec& exec, const Product<T>& product) {
+  constexpr int height = 4;
+  constexpr int lanes = Backend<Exec>::warp_width;
+  constexpr int threads = Backend<Exec>::is_gpu ? 4 : 1;
+  using Policy = Kokkos::TeamPolicy<Exec>;
+
+  const std::int64_t bands = divide_up<std::int64_t>(product.rows, height);
+  const std::int64_t width = matvec_part_width<Exec>(bands, product.columns);
+  const std::int64_t parts = divide_up(product.columns, width);
+  Array<double, Exec> partial;
+  if (parts > 1) {
+    partial = uninitialized<double, Exec>("nearfield::matvec::partial", parts * product.rows);
+  }
+
+  const auto teams = static_cast<int>(divide_up<std::int64_t>(bands * parts, threads));
+  Kokkos::parallel_for(
+      "nearfield::matvec::hierarchical", Policy(exec, teams, threads, lanes),
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const std::int64_t task = std::int64_t{team.league_rank()} * threads + team.team_rank();
+        if (task >= bands * parts) return;
+        const std::int64_t top = task % bands * height;
+        const std::int64_t part = task / bands;
+        const std::int64_t end = lesser((part + 1) * width, product.columns);
+        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, int{lanes}), [&](int lane) {
+          double sums[height] = {};
+          product.add_terms(top, {part * width, end, lane, lanes}, sums);
+          NEARFIELD_UNROLL
+          for (int r = 0; r < height; ++r) {
+            for (int step = 1; step < lanes; step *= 2) {
+              sums[r] += Warp<lanes>{lane}.from(sums[r], lane ^ step);
+            }
+            if (lane != 0 || top + r >= product.rows) continue;
+            if (parts > 1) {
+              partial(part * product.rows + top + r) = sums[r];
+            } else {
+              product.y[top + r] = static_cast<T>(sums[r]);
+            }
+          }
+        });
+      });
+  if (parts == 1) return;
+
+  Kokkos::parallel_for(
+      "nearfield::matvec::add_parts", range(exec, product.rows), KOKKOS_LAMBDA(std::int64_t row) {
+        double sum = 0;
+        for (std::int64_t part = 0; part < parts; ++part) sum += partial(part * product.rows + row);
+        product.y[row] = static_cast<T>(sum);
+      });
+  exec.fence();  // `partial` ends here
+}
+
+}  // namespace nearfield::detail

@@ -1,0 +1,29 @@
+// The table of matvec variants. A new variant is one header and one row here.
+#pragma once
+
+#include <nearfield/variants/matvec/flat.hpp>
+#include <nearfield/variants/matvec/hierarchical.hpp>
+#include <nearfield/variants/matvec/team.hpp>
+#include <nearfield/variants/table.hpp>
+
+#if defined(NEARFIELD_LINKS_KOKKOS_KERNELS) && __has_include(<KokkosBlas2_gemv.hpp>)
+#include <nearfield/variants/matvec/library.hpp>
+#define NEARFIELD_HAS_GEMV
+#endif
+
+namespace nearfield::detail {
+
+template <class Exec, class T>
+VariantTable<Exec, Product<T>> variants_for(BackendTag<Exec>, const Product<T>&) {
+  VariantTable<Exec, Product<T>> table{
+      {"flat", "flat", "a row to a thread", matvec_flat<Exec, T>},
+      {"team", "team", "a row to a team, whose sums meet in scratch", matvec_team<Exec, T>},
+      {"hierarchical", "hierarchical", "bands of rows over threads, columns over lanes",
+       matvec_hierarchical<Exec, T>}};
+#if defined(NEARFIELD_HAS_GEMV)
+  table.insert(table.begin(), {"library", "library", "KokkosBlas::gemv", matvec_library<Exec, T>});
+#endif
+  return table;
+}
+
+}  // namespace nearfield::detail

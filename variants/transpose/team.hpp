@@ -1,0 +1,51 @@
+// A team turns a tile in scratch, so that reads and writes are both coalesced.
+#pragma once
+
+#include <nearfield/kernels/transpose/tile.hpp>
+#include <nearfield/variants/loops.hpp>
+#include <nearfield/variants/transpose/tile_order.hpp>
+
+namespace nearfield::detail {
+
+template <bool InPlace, class Exec, class T>
+void transpose_tiles(const Exec& exec, const Transposition<T>& matrix) {
+  constexpr bool on_gpu = Backend<Exec>::is_gpu;
+  constexpr int threads = on_gpu ? 256 : 1;
+  // In place, a team holds a tile and its mirror image. All must fit in 32 KiB.
+  constexpr int tiles = InPlace ? 2 : 1;
+  constexpr int side = InPlace ? 32 : 256 / sizeof(T);
+  using Scratch = Tile<T, side, threads, on_gpu ? 1 : pack_size<T>>;
+  using Policy =
+      Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::LaunchBounds<256, 4>>;
+
+  const TileOrder order(matrix, side);
+  Kokkos::parallel_for(
+      "nearfield::transpose::team",
+      with_scratch<Scratch>(Policy(exec, order.count(), threads), tiles),
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const TileOrder::Corner corner = order.corner(team.league_rank());
+        const std::int64_t top = corner.top;
+        const std::int64_t left = corner.left;
+        if (InPlace && top > left) return;
+        const bool mirrors = InPlace && top != left;
+        const int rank = threads == 1 ? 0 : team.team_rank();
+        Scratch* tile = team_scratch<Scratch>(team, tiles);
+
+        tile[0].read(matrix, top, left, rank);
+        if (mirrors) tile[1].read(matrix, left, top, rank);
+        team.team_barrier();
+        tile[0].write(matrix, top, left, rank);
+        if (mirrors) tile[1].write(matrix, left, top, rank);
+      });
+}
+
+template <class Exec, class T>
+void transpose_team(const Exec& exec, const Transposition<T>& matrix) {
+  if (matrix.in_place()) {
+    transpose_tiles<true>(exec, matrix);
+  } else {
+    transpose_tiles<false>(exec, matrix);
+  }
+}
+
+}  // namespace nearfield::detail

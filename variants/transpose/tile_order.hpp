@@ -1,0 +1,36 @@
+// Which tile of a matrix each team takes.
+#pragma once
+
+#include <nearfield/kernels/transpose/transposition.hpp>
+#include <nearfield/kernels/vec3.hpp>
+
+namespace nearfield::detail {
+
+/// Down a few, then across. Teams that run at about the same
+/// time then read long stretches of memory, and write long ones too.
+struct TileOrder {
+  static constexpr int band = 8;
+  int side;
+  int down;
+  int across;
+
+  template <class T>
+  TileOrder(const Transposition<T>& matrix, int tile_side)
+      : side(tile_side),
+        down(static_cast<int>(divide_up<std::int64_t>(matrix.rows, side))),
+        across(static_cast<int>(divide_up<std::int64_t>(matrix.columns, side))) {}
+
+  int count() const { return down * across; }
+
+  struct Corner {
+    std::int64_t top, left;
+  };
+  NEARFIELD_INLINE Corner corner(int number) const {
+    const int first = number / across / band * band;
+    const int height = lesser(down - first, int{band});
+    const int within = number - first * across;
+    return {std::int64_t{first + within % height} * side, std::int64_t{within / height} * side};
+  }
+};
+
+}  // namespace nearfield::detail
