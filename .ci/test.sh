@@ -2,8 +2,8 @@
 # The two commands that a new user runs.
 source "$(dirname "$0")/common.sh"
 
-# Another project's readers check the files that we write; those tests are skipped without it.
-install_packages python3-vtk9
+# Other projects' readers check the files that we write; those tests are skipped without them.
+install_packages python3-vtk9 ffmpeg
 ./quickstart test -DNEARFIELD_WERROR=ON
 ./quickstart
 test -s build/knot/slices.png

@@ -50,7 +50,8 @@ Console& console() {
 }  // namespace
 
 void print(const std::string& text) {
-  if (std::fputs(text.c_str(), stdout) == EOF || std::fflush(stdout) == EOF) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() ||
+      std::fflush(stdout) == EOF) {
     throw std::system_error(errno, std::generic_category(), "standard output");
   }
 }

@@ -15,12 +15,14 @@ add_library(nearfield_formats STATIC
   picture/figure.cpp
   ply.cpp
   png.cpp
+  png_planes.cpp
   polygon.cpp
   records.cpp
   stl.cpp
   table.cpp
   table_layout.cpp
   text_cursor.cpp
-  threads.cpp)
+  threads.cpp
+  y4m.cpp)
 target_link_libraries(nearfield_formats
   PRIVATE FastFloat::fast_float PNG::PNG Threads::Threads ZLIB::ZLIB)
