@@ -1,0 +1,152 @@
+// The walk through the tree, written once for a packet of rays: a lone ray, the rays of a warp's
+// lanes, or those in a CPU's vector registers. A packet opens a box if any of its rays meets it.
+#pragma once
+
+#include <cstdint>
+#include <nearfield/kernels/raytrace/intersect.hpp>
+
+namespace nearfield::detail::raytrace {
+
+/// The tests that a walk made. Where nobody reads them, the compiler drops the counting.
+struct Tests {
+  std::int64_t boxes = 0, primitives = 0;
+
+  NEARFIELD_INLINE void add(const Tests& other) {
+    boxes += other.boxes;
+    primitives += other.primitives;
+  }
+};
+
+/// The rays of one lane: `Parts` times as many as a `Real` has elements.
+template <class Real, int Parts, class Lanes>
+class Packet {
+ public:
+  static constexpr int part_size = elements<Real>;
+  Tests tests;
+
+  NEARFIELD_INLINE Packet(const Scene& scene, const Lanes& lanes, const Ray* rays, Hit* hits)
+      : scene_(scene), lanes_(lanes), rays_(rays), hits_(hits) {
+    for (int i = 0; i < Parts * part_size; ++i) hits[i] = hit_planes(scene, rays[i]);
+    for (int part = 0; part < Parts; ++part) {
+      probes_[part].aim(rays + part * part_size, hits + part * part_size);
+    }
+  }
+
+  /// Leaves each ray's hit in `hits`. The lanes all keep the same `stack`, so they may share one.
+  template <class Stack>
+  NEARFIELD_INLINE void walk(Stack& stack) {
+    int top = 0;
+    for (int link = 0;;) {
+      // A lone ray stays in this loop until it has a leaf, and so waits for its neighbours in the
+      // warp: the threads then test their triangles together.
+      while (link >= 0) {
+        int order[node_width];
+        sort_children(link, order);
+        NEARFIELD_UNROLL
+        for (int i = node_width - 1; i > 0; --i) {
+          if (order[i] != missed) stack.put(top++, link + order[i] % node_width);
+        }
+        link = order[0] != missed ? scene_.branches[link + (order[0] & (node_width - 1))].link
+                                  : resume(stack, top);
+      }
+      if (link == finished) return;
+      test_leaf(~link);
+      link = resume(stack, top);
+    }
+  }
+
+ private:
+  static constexpr int missed = INT_MAX;
+  static constexpr int finished = INT_MIN;
+
+  /// The bits of the length after which some ray enters the box, which order as lengths do.
+  NEARFIELD_INLINE int entry_into(const Branch box) {
+    ++tests.boxes;
+    int bits = missed;
+    for (int part = 0; part < Parts; ++part) {
+      Real entry;
+      const unsigned met = meets(probes_[part], box, entry);
+      if (met != 0) {
+        bits = same_bits<int>(magnitude(element(entry, part_size == 1 ? 0 : highest_bit(met))));
+        break;
+      }
+    }
+    return -lanes_.greatest(-bits);
+  }
+
+  /// The children of a node, nearest first: each one's entry, with its number in the last bits.
+  NEARFIELD_INLINE void sort_children(int node, int* order) {
+    NEARFIELD_UNROLL
+    for (int i = 0; i < node_width; ++i) {
+      const int entry = entry_into(scene_.branches[node + i]);
+      order[i] = entry == missed ? missed : (entry & -node_width) | i;
+    }
+    const auto sort_pair = [&](int i, int j) {
+      const int least = lesser(order[i], order[j]);
+      order[j] = greater(order[i], order[j]);
+      order[i] = least;
+    };
+    static_assert(node_width == 4);
+    sort_pair(0, 1);
+    sort_pair(2, 3);
+    sort_pair(0, 2);
+    sort_pair(1, 3);
+    sort_pair(1, 2);
+  }
+
+  /// The link of the next waiting branch that no hit has since put out of reach.
+  template <class Stack>
+  NEARFIELD_INLINE int resume(const Stack& stack, int& top) {
+    while (top > 0) {
+      const Branch branch = scene_.branches[stack.get(--top)];
+      if (entry_into(branch) != missed) return branch.link;
+    }
+    return finished;
+  }
+
+  NEARFIELD_INLINE void test_leaf(int first) {
+    NEARFIELD_KEEP_ROLLED
+    for (int target = first;; ++target) {
+      ++tests.primitives;
+      const Primitive primitive = scene_.primitives[target];
+      for (int part = 0; part < Parts; ++part) test_primitive(part, primitive, target);
+      if (primitive.ends_leaf != 0) return;
+    }
+  }
+
+  NEARFIELD_INLINE void test_primitive(int part, const Primitive& primitive, int target) {
+    Probe<Real>& probe = probes_[part];
+    Vec3<Real> weights{0.0F, 0.0F, 0.0F};
+    unsigned candidates = at_most(Real(0.0F), probe.reach);
+    if (primitive.is_sphere == 0) candidates &= pierces(probe, primitive, weights);
+    while (candidates != 0) {
+      const int i = part_size == 1 ? 0 : highest_bit(candidates);
+      candidates = part_size == 1 ? 0 : candidates ^ 1U << i;
+      const Ray& ray = rays_[part * part_size + i];
+      Hit& hit = hits_[part * part_size + i];
+      const Vec3f shares{element(weights.x, i), element(weights.y, i), element(weights.z, i)};
+      if (!hit.accept(primitive.is_sphere != 0 ? hit_sphere(ray, primitive, target)
+                                               : hit_triangle(ray, primitive, target, shares))) {
+        continue;
+      }
+      const bool done = ray.is_shadow && scene_.materials[primitive.material].transparency == 0;
+      set_element(probe.reach, i, done ? -1 : hit.distance);
+    }
+  }
+
+  const Scene& scene_;
+  Lanes lanes_;
+  const Ray* rays_;
+  Hit* hits_;
+  Probe<Real> probes_[Parts];
+};
+
+/// A stack that is one array.
+struct PlainStack {
+  int entries[stack_size];
+
+  NEARFIELD_INLINE void put(int place, int branch) { entries[place] = branch; }
+  NEARFIELD_INLINE int get(int place) const { return entries[place]; }
+};
+
+}  // namespace nearfield::detail::raytrace

@@ -1,0 +1,128 @@
+// A team fetches a tile of the source into scratch, 16 bytes at a time. Each thread then runs down
+// one output column, with that column's weights in its registers.
+#pragma once
+
+#include <algorithm>
+#include <nearfield/kernels/downscale/area.hpp>
+#include <nearfield/kernels/grid.hpp>
+#include <nearfield/variants/loops.hpp>
+
+namespace nearfield::detail::downscale {
+
+/// The outputs that a team makes, and the room that their sources take in scratch.
+template <class Sample>
+struct SourceTile {
+  struct alignas(16) Word {
+    Sample samples[16 / sizeof(Sample)];
+  };
+  static constexpr int word_samples = sizeof(Word) / sizeof(Sample);
+  static constexpr int threads = 128;
+  static constexpr int words_in_flight = 8;
+  static constexpr int capacity = threads * words_in_flight;
+  struct Scratch {
+    Word words[capacity + 1];  // A ShortSpan may read past the last sample.
+  };
+
+  int columns, rows;
+  int row_words;
+  bool fits;     ///< Else one output covers more than scratch holds, and is read from memory.
+  bool aligned;  ///< Whether every row begins at a whole word.
+
+  explicit SourceTile(const Planes<Sample>& planes) {
+    const Axis& x = planes.scaling.x;
+    const Axis& y = planes.scaling.y;
+    const int widest = capacity / (y.from / y.to + 3) * word_samples - word_samples + 1;
+    columns = std::min({x.outputs_within(widest), x.to, int{threads}});
+    fits = columns > 0;
+    if (!fits) columns = threads;
+    // A tile may begin anywhere in its first word.
+    const int sources = divide_up(columns * x.from, x.to) + 1;
+    row_words = divide_up(sources + word_samples - 1, word_samples);
+    rows = fits ? y.outputs_within(capacity / row_words) : 1;
+    aligned = reinterpret_cast<std::uintptr_t>(planes.source) % sizeof(Word) == 0 &&
+              x.from % word_samples == 0 && planes.source_frame % word_samples == 0;
+  }
+
+  /// Thread `rank` of `size` does its part in copying `height` rows of `width` samples.
+  NEARFIELD_INLINE void fetch(const Sample* corner, int pitch, int width, int height, int rank,
+                              int size, Scratch& scratch) const {
+    if (!aligned) {
+      auto* samples = reinterpret_cast<Sample*>(scratch.words);
+      for (int row = 0; row < height; ++row, corner += pitch, samples += row_words * word_samples) {
+        for (int i = rank; i < width; i += size) samples[i] = corner[i];
+      }
+      return;
+    }
+    const auto* source = reinterpret_cast<const Word*>(corner);
+    const int last_word = (width - 1) / word_samples;
+    const int reciprocal = (1 << 20) / row_words + 1;  // exact for dividends below 2^10
+    for (int first = rank; first < threads; first += size) {
+      // All the loads come before the first store, so that they wait for memory together.
+      Word words[words_in_flight];
+      NEARFIELD_UNROLL
+      for (int w = 0; w < words_in_flight; ++w) {
+        const int index = first + w * threads;
+        const int row = index * reciprocal >> 20;
+        words[w] = source[lesser(row, height - 1) * (pitch / word_samples) +
+                          lesser(index - row * row_words, last_word)];
+      }
+      NEARFIELD_UNROLL
+      for (int w = 0; w < words_in_flight; ++w) scratch.words[first + w * threads] = words[w];
+    }
+  }
+};
+
+template <class Exec, class Sample>
+void shrink_team(const Exec& exec, const Planes<Sample>& planes) {
+  using Tile = SourceTile<Sample>;
+  constexpr int team_size = Backend<Exec>::is_gpu ? Tile::threads : 1;
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Tile::threads, 10>>;
+  const Tile tile(planes);
+  const Window tiles{{},
+                     {divide_up(planes.scaling.x.to, tile.columns),
+                      divide_up(planes.scaling.y.to, tile.rows), planes.frames}};
+  const bool short_spans = planes.scaling.x.outputs_within(ShortSpan::length) > 0;
+  Kokkos::parallel_for(
+      "nearfield::downscale::team",
+      with_scratch<typename Tile::Scratch>(Policy(exec, static_cast<int>(tiles.size()), team_size)),
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const Scaling& scaling = planes.scaling;
+        const Vec3i place = tiles.local(static_cast<unsigned>(team.league_rank()));
+        const int left = place.x * tile.columns;
+        const int top = place.y * tile.rows;
+        const int columns = lesser(tile.columns, scaling.x.to - left);
+        const int rows = lesser(tile.rows, scaling.y.to - top);
+        if (!tile.fits) {
+          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, columns), [&](int column) {
+            planes.shrink(place.z, top, left + column, rows);
+          });
+          return;
+        }
+
+        auto& scratch = *team_scratch<typename Tile::Scratch>(team);
+        const Span down = scaling.y.cover(top);
+        const int first = scaling.x.cover(left).first & -Tile::word_samples;
+        tile.fetch(planes.source_at(place.z, down.first, first), scaling.x.from,
+                   scaling.x.cover(left + columns - 1).end() - first,
+                   scaling.y.cover(top + rows - 1).end() - down.first, team.team_rank(), team_size,
+                   scratch);
+        team.team_barrier();
+
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, columns), [&](int column) {
+          const Span span = scaling.x.cover(left + column);
+          const auto shrink = [&](const auto& across) {
+            shrink_column(scaling, across,
+                          reinterpret_cast<const Sample*>(scratch.words) + (span.first - first),
+                          tile.row_words * Tile::word_samples, down.first_weight, rows,
+                          planes.output_at(place.z, top, left + column));
+          };
+          if (short_spans) {
+            shrink(ShortSpan(span));
+          } else {
+            shrink(span);
+          }
+        });
+      });
+}
+
+}  // namespace nearfield::detail::downscale

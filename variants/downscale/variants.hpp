@@ -1,0 +1,21 @@
+// The table of downscale variants. A new variant is one header and one row here.
+#pragma once
+
+#include <nearfield/variants/downscale/flat.hpp>
+#include <nearfield/variants/downscale/hierarchical.hpp>
+#include <nearfield/variants/downscale/team.hpp>
+#include <nearfield/variants/table.hpp>
+
+namespace nearfield::detail::downscale {
+
+/// The first is the reference, and the last the fastest.
+template <class Exec, class Sample>
+VariantTable<Exec, Planes<Sample>> variants() {
+  return {{"flat", "flat", "an output sample to a thread", shrink_flat<Exec, Sample>},
+          {"hierarchical", "hierarchical", "rows over threads; lanes sum down, then across",
+           shrink_hierarchical<Exec, Sample>},
+          {"team", "team", "the team stages a tile in scratch; a thread runs down a column",
+           shrink_team<Exec, Sample>}};
+}
+
+}  // namespace nearfield::detail::downscale

@@ -1,0 +1,52 @@
+// A patch of pixels to a thread, and their samples on its vector lanes. The lanes walk the tree as
+// one packet with one stack, so each box is fetched once and no lane goes its own way.
+#pragma once
+
+#include <nearfield/variants/loops.hpp>
+#include <nearfield/variants/raytrace/shot.hpp>
+#include <nearfield/variants/raytrace/vector_patch.hpp>
+
+namespace nearfield::detail::raytrace {
+
+template <class Exec>
+void render_patches_on_warps(const Exec& exec, const Shot& shot) {
+  using Scratch = PatchScratch<Backend<Exec>::warp_width>;
+  const Patches patches(shot.scene, Backend<Exec>::warp_width);
+  for_each_warp<Scratch, 2, 10>(
+      "nearfield::raytrace::hierarchical", exec, patches.count,
+      KOKKOS_LAMBDA(std::int64_t patch, const WarpOf<Exec>& warp, Scratch& scratch) {
+        render_patch<float, 1>(shot.scene, patches, static_cast<int>(patch), warp, scratch,
+                               shot.pixels);
+      });
+}
+
+/// A CPU's lanes are the elements of its vector registers.
+template <class Exec>
+void render_patches_in_registers(const Exec& exec, const Shot& shot) {
+  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
+  constexpr int patches_per_team = 16;
+  const Patches patches(shot.scene, vector_packet_size);
+  const VectorPatch render = vector_patch();
+  Policy policy(exec, divide_up(patches.count, patches_per_team), 1);
+  policy.set_chunk_size(1);
+  Kokkos::parallel_for(
+      "nearfield::raytrace::hierarchical", with_scratch<VectorScratch>(policy),
+      [=](const typename Policy::member_type& team) {
+        VectorScratch& scratch = *team_scratch<VectorScratch>(team);
+        const int first = team.league_rank() * patches_per_team;
+        Kokkos::parallel_for(
+            Kokkos::TeamThreadRange(team, first, lesser(first + patches_per_team, patches.count)),
+            [&](int patch) { render(shot.scene, patches, patch, scratch, shot.pixels); });
+      });
+}
+
+template <class Exec>
+void render_hierarchical(const Exec& exec, const Shot& shot) {
+  if constexpr (Backend<Exec>::is_gpu) {
+    render_patches_on_warps(exec, shot);
+  } else {
+    render_patches_in_registers(exec, shot);
+  }
+}
+
+}  // namespace nearfield::detail::raytrace

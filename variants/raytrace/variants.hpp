@@ -1,0 +1,20 @@
+// The table of raytrace variants. A new variant is one header and one row here.
+#pragma once
+
+#include <nearfield/variants/raytrace/flat.hpp>
+#include <nearfield/variants/raytrace/hierarchical.hpp>
+#include <nearfield/variants/raytrace/team.hpp>
+#include <nearfield/variants/table.hpp>
+
+namespace nearfield::detail::raytrace {
+
+/// The first is the reference.
+template <class Exec>
+VariantTable<Exec, Shot> variants() {
+  return {{"flat", "flat", "a pixel to a thread, in the order of the rows", render_flat<Exec>},
+          {"team", "team", "a tile to a team, with the stacks in scratch", render_team<Exec>},
+          {"hierarchical", "hierarchical", "samples on lanes, which walk the tree as one packet",
+           render_hierarchical<Exec>}};
+}
+
+}  // namespace nearfield::detail::raytrace
