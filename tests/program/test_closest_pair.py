@@ -1,4 +1,4 @@
-"""closest-pair: every variant against NumPy, and the grid on points that would defeat a plain one."""
+"""closest-pair: every variant against NumPy, also on points that would defeat a plain grid."""
 
 from pathlib import Path
 
