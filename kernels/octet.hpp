@@ -54,6 +54,7 @@ struct alignas(32) Octet {
   NEARFIELD_ELEMENTWISE(lesser(const Octet& a, const Octet& b), Unit::lesser(a.part[r], b.part[r]))
   NEARFIELD_ELEMENTWISE(greater(const Octet& a, const Octet& b),
                         Unit::greater(a.part[r], b.part[r]))
+  NEARFIELD_ELEMENTWISE(positive_part(const Octet& a), Unit::greater(a.part[r], Unit::broadcast(0)))
   NEARFIELD_ELEMENTWISE(magnitude(const Octet& a), Unit::magnitude(a.part[r]))
   NEARFIELD_ELEMENTWISE(by_sign(const Octet& a, const Octet& negative, const Octet& otherwise),
                         a.part[r] < 0.0F ? negative.part[r] : otherwise.part[r])
@@ -73,10 +74,6 @@ struct alignas(32) Octet {
   }
 };
 
-// The same operations on a lone float.
-NEARFIELD_INLINE float by_sign(float a, float negative, float otherwise) {
-  return a < 0 ? negative : otherwise;
-}
 NEARFIELD_INLINE unsigned at_most(float a, float b) { return a <= b ? 1 : 0; }
 
 /// The registers of a GPU thread.

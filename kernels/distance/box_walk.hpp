@@ -19,8 +19,9 @@ NEARFIELD_INLINE Box<float> box_around(const Corners& corners) {
 
 /// Never more than the computed squared distance to a triangle in the box.
 NEARFIELD_INLINE float squared_bound(const Box<float>& box, const Vec3f& point) {
-  const Vec3f gap = greater(greater(box.low - point, point - box.high), Vec3f{});
-  return squared_length(gap) * (1 - margin);
+  const Vec3f gap = greater(box.low - point, point - box.high);
+  return squared_length<float>({positive_part(gap.x), positive_part(gap.y), positive_part(gap.z)}) *
+         (1 - margin);
 }
 
 struct BoxTree {

@@ -8,6 +8,19 @@
 
 namespace nearfield::detail {
 
+/// Answers the brick at `corner` of the window, when the band has left it no candidate.
+template <int Width>
+NEARFIELD_INLINE void store_beyond_band(const Search& search, const Vec3i& corner,
+                                        const Warp<Width>& warp) {
+  const Window window = search.samples.window;
+  const Results results = search.results;
+  NEARFIELD_KEEP_ROLLED
+  for (int i = warp.lane; i < brick_size; i += Width) {
+    const Vec3i local = corner + Vec3i{i & 3, i >> 2 & 3, i >> 4};
+    if (within(local, window.shape)) results.store_beyond_band(window.offset(local));
+  }
+}
+
 /// For a warp, whose lanes may work on the same cell at once. The bits of a distance order as it
 /// does, so with the triangle's name below them one atomic minimum keeps both.
 template <class Octet, int Width, bool Named>

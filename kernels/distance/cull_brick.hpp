@@ -125,15 +125,19 @@ NEARFIELD_INLINE void cull_brick(const Search& search, const Shortlist& list, in
   const Window& window = search.samples.window;
   const Vec3i corner = block_corner(window, block) + octant(brick) * brick_side;
   if (!within(corner, window.shape)) return;
-  scratch.cube.place(search.samples, corner, warp);
-  scratch.answers.clear(search.results.squared_reach(), scratch.cube, warp);
 
-  BrickCull<Octet, Width, Named> cull(search, list.witnesses[brick], warp, scratch);
   int seed = answered;
-  if (cull.search(list, brick)) {
-    scratch.answers.store(search, corner, warp);
+  if (list.length == 0) {
+    store_beyond_band(search, corner, warp);
   } else {
-    seed = search.tree.leaves[scratch.sieve.witnesses.get(0).triangle];
+    scratch.cube.place(search.samples, corner, warp);
+    scratch.answers.clear(search.results.squared_reach(), scratch.cube, warp);
+    BrickCull<Octet, Width, Named> cull(search, list.witnesses[brick], warp, scratch);
+    if (cull.search(list, brick)) {
+      scratch.answers.store(search, corner, warp);
+    } else {
+      seed = search.tree.leaves[scratch.sieve.witnesses.get(0).triangle];
+    }
   }
   const Vec3i place{corner.x / brick_side, corner.y / brick_side, corner.z / brick_side};
   if (warp.lane == 0) seeds[cubes_of(window, brick_side).offset(place)] = seed;

@@ -57,6 +57,10 @@ struct Results {
     distance[offset] = lesser(length, band);
     if (closest != nullptr) closest[offset] = length <= band ? name : -1;
   }
+  NEARFIELD_INLINE void store_beyond_band(std::int64_t offset) const {
+    distance[offset] = band;
+    if (closest != nullptr) closest[offset] = -1;
+  }
 };
 
 }  // namespace nearfield::detail

@@ -47,10 +47,13 @@ class Sieve {
           const Node own = node(i);
           const Octet bound = squared_distance(own, centres);
           // A bound flatters a thick box. Its centre tells better how near its surface is.
-          promise = squared_length(offset_from(own.diamond.centre, centres));
+          promise =
+              is_large_leaf(own) ? bound : squared_length(offset_from(own.diamond.centre, centres));
           return bound;
         },
-        [&](int i) { return node(i).typical; },
+        [&](int i) {
+          return is_large_leaf(node(i)) ? node(i).contents : Contents{node(i).typical, 1};
+        },
         [&](int i, bool active) {
           const Octet bound = scratch_.distances[i];
           const unsigned parts =
@@ -69,7 +72,9 @@ class Sieve {
           return promise =
                      squared_distance(Triangle(tree_.triangles[triangles[i]].triangle), centres);
         },
-        [&](int i) { return triangles[i]; },
+        [&](int i) {
+          return Contents{triangles[i], 1};
+        },
         [&](int i, bool active) {
           const Diamond diamond = tree_.triangles[triangles[i]].diamond;
           const unsigned parts =
@@ -83,10 +88,15 @@ class Sieve {
   static constexpr int place_bits = 0xff;
   static_assert(batch <= place_bits + 1);
 
+  /// Such as a floor: neither its centre nor any one of its triangles speaks for it.
+  NEARFIELD_INLINE bool is_large_leaf(const Node& node) const {
+    return node.contents.is_leaf() & (node.diamond.spread > 8 * parts_.radius);
+  }
+
   /// Measures the whole batch before it judges any of it, so that the witnesses are at their best:
-  /// the candidate with the least `promise` for a part may give it a new one, on triangle_of(i).
-  template <class Measure, class TriangleOf, class Judge>
-  NEARFIELD_INLINE void sift(int count, const Measure& measure, const TriangleOf& triangle_of,
+  /// the candidate with the least `promise` for a part may give it a new one, on triangles_of(i).
+  template <class Measure, class TrianglesOf, class Judge>
+  NEARFIELD_INLINE void sift(int count, const Measure& measure, const TrianglesOf& triangles_of,
                              const Judge& judge) {
     const Vec3<Octet> centres = parts_.centres<Octet>();
     Octet gains = 0.0F;
@@ -105,7 +115,10 @@ class Sieve {
     NEARFIELD_KEEP_ROLLED
     for (int part = warp_.lane; part < 8; part += Width) {
       const int gain = same_bits<int>(pick(gains, part));
-      if (gain > place_bits) try_witness(part, triangle_of(gain & place_bits));
+      if (gain <= place_bits) continue;
+      const Contents run = triangles_of(gain & place_bits);
+      NEARFIELD_KEEP_ROLLED
+      for (int t = run.first; t < run.first + run.triangles; ++t) try_witness(part, t);
     }
     warp_.sync();
 

@@ -34,7 +34,7 @@ template <class Real>
 NEARFIELD_INLINE Real squared_distance(const Node& node, const Vec3<Real>& point) {
   const Vec3<Real> offset = offset_from(node.diamond.centre, point);
   const auto gap = [&](const Vec3f& axis, float half) -> Real {
-    return greater(multiply_subtract(magnitude(along(axis, offset)), 1 - margin / 2, half), 0.0F);
+    return positive_part(multiply_subtract(magnitude(along(axis, offset)), 1 - margin / 2, half));
   };
   return squared_length<Real>({gap(node.u, node.half.x), gap(node.v, node.half.y),
                                gap(third_axis(node.u, node.v), node.half.z)});

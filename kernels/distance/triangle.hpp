@@ -87,7 +87,7 @@ struct SeenFromTriangle {
     side = {by_sign(u, t.left.cosine, t.right.cosine), by_sign(u, t.left.sine, t.right.sine),
             by_sign(u, t.left.length, t.right.length)};
     along_side = multiply_add(magnitude(u), side.cosine, v * side.sine);
-    on_side = lesser(greater(along_side, 0.0F), side.length);
+    on_side = lesser(positive_part(along_side), side.length);
     out_of_side = multiply_subtract(magnitude(u), side.sine, v * side.cosine);
   }
 };
@@ -96,7 +96,7 @@ struct SeenFromTriangle {
 template <class Real>
 NEARFIELD_INLINE Real squared_distance(const Triangle& triangle, const Vec3<Real>& point) {
   const SeenFromTriangle<Real> p(triangle, point);
-  const Real outside = greater(p.out_of_side, 0.0F);
+  const Real outside = positive_part(p.out_of_side);
   return multiply_add(outside, outside,
                       squared_length<Real>({p.w, p.past_base, p.along_side - p.on_side}));
 }
