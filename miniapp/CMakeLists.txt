@@ -4,8 +4,12 @@ add_subdirectory(formats)
 # are objects of nearfield_app, since calls go both ways.
 add_library(nearfield_bridge OBJECT
   backends/kokkos.cpp
-  distance/engine.cpp)
-target_link_libraries(nearfield_bridge PRIVATE Kokkos::kokkos nearfield_variants nearfield_features)
+  devices/query.cpp
+  distance/engine.cpp
+  downscale/engine.cpp
+  raytrace/engine.cpp)
+target_link_libraries(nearfield_bridge
+  PRIVATE Kokkos::kokkos nearfield_variants nearfield_features nearfield_raytrace)
 
 # All of the program but main(), for the tests too.
 add_library(nearfield_app STATIC
@@ -17,6 +21,7 @@ add_library(nearfield_app STATIC
   console/log.cpp
   console/progress.cpp
   console/text.cpp
+  devices/command.cpp
   distance/budget.cpp
   distance/checker.cpp
   distance/describe.cpp
@@ -28,10 +33,15 @@ add_library(nearfield_app STATIC
   distance/question.cpp
   distance/stream.cpp
   distance/windows.cpp
+  downscale/footage.cpp
+  downscale/problem.cpp
   generate/command.cpp
   generate/knot.cpp
   list.cpp
   program.cpp
+  raytrace/problem.cpp
+  raytrace/scene_file.cpp
+  raytrace/stage.cpp
   runner/background.cpp
   runner/json_lines.cpp
   runner/problem_command.cpp
@@ -45,7 +55,9 @@ target_link_libraries(nearfield_app
     nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads)
 # Optimising these fully takes long, and they run once.
 set_source_files_properties(cli/parser.cpp console/log.cpp runner/record.cpp
+  devices/command.cpp downscale/problem.cpp raytrace/problem.cpp raytrace/stage.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(raytrace/scene_file.cpp PROPERTIES COMPILE_OPTIONS -Og)
 
 add_executable(nearfield main.cpp)
 target_link_libraries(nearfield PRIVATE nearfield_app)

@@ -26,3 +26,4 @@ target_compile_definitions(nearfield_variants PRIVATE ${tuning})
 
 add_subdirectory(sign)
 add_subdirectory(features)
+add_subdirectory(raytrace)
