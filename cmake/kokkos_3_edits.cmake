@@ -41,4 +41,12 @@ CHECK_CUDA_ARCH(AMPERE86]])
 #define PREFETCH_TARGET space.cuda_device()
 #endif
     CUDA_SAFE_CALL(cudaMemPrefetchAsync(ptr, bytes, PREFETCH_TARGET,]])
+
+  # In its reductions, lanes whose sums go unused read what others are writing. That is harmless, but
+  # compute-sanitizer's racecheck reports it, which would bury any race of ours.
+  nearfield_edit_file("${cuda}/Kokkos_Cuda_ReduceScan.hpp"
+    "if (lane_id + delta < 32) {" "if (lane_id + delta < 32 && lane_id % (2 * delta) == 0) {")
+  nearfield_edit_file("${cuda}/Kokkos_Cuda_ReduceScan.hpp"
+    "*value = *(value - lane_id);"
+    "if (lane_id != 0 && lane_id < width) *value = *(value - lane_id);")
 endfunction()
