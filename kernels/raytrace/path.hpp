@@ -39,8 +39,9 @@ class Path {
     const Camera& camera = scene.camera;
     const float right = (static_cast<float>(sample) + 0.5F) / static_cast<float>(scene.samples);
     const float down = 0.5F + scatter(sample, 0.618034F);
-    const Vec3f direction = camera.corner + camera.right * (static_cast<float>(x) + right) +
-                            camera.down * (static_cast<float>(y) + down);
+    const Vec3f direction = camera.forward +
+                            camera.right * (static_cast<float>(2 * x - scene.width) / 2 + right) +
+                            camera.down * (static_cast<float>(2 * y - scene.height) / 2 + down);
     sample_ = sample;
     colour_ = {};
     rays_ = waiting_count_ = 0;

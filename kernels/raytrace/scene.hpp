@@ -48,10 +48,11 @@ struct Light {
   Colour colour;
 };
 
-/// The ray through (x, y), in pixels from the top left corner, goes along corner + x right + y
-/// down.
+/// A ray goes along forward + x right + y down, with x and y in pixels from the picture's middle.
+/// The middle row and column, where a symmetric scene has its edges, then round alike on every
+/// backend.
 struct Camera {
-  Vec3f position, corner, right, down;
+  Vec3f position, forward, right, down;
 };
 
 /// All of a scene that is not a list.

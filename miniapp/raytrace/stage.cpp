@@ -65,10 +65,10 @@ std::vector<Light> lighting(const Camera& camera, const ViewAxes& axes, double e
 
 raytrace::Camera lens(const Camera& camera, const ViewAxes& axes, const Extent& size) {
   const double pixel = 2 * std::tan(camera.fov * degree / 2) / size.height;
-  const Vec3d right = axes.right * pixel;
-  const Vec3d down = axes.down * pixel;
-  const Vec3d corner = axes.forward - right * (size.width / 2.0) - down * (size.height / 2.0);
-  return {{}, vec_cast<float>(corner), vec_cast<float>(right), vec_cast<float>(down)};
+  return {{},
+          vec_cast<float>(axes.forward),
+          vec_cast<float>(axes.right * pixel),
+          vec_cast<float>(axes.down * pixel)};
 }
 
 /// Floats are finest near 0, so that is where the camera looks. The camera, the spheres and the
