@@ -8,7 +8,7 @@ namespace nearfield::detail {
 
 /// One point, drawn at random, from each run of `stride` points of a list.
 template <class T>
-struct Sample {
+struct Subset {
   PointList<T> list;
   int stride;
 
@@ -28,12 +28,12 @@ class HashGrid {
   static constexpr int buckets_per_point = 2;
   static constexpr int none = -1;
 
-  Sample<T> sample;
+  Subset<T> sample;
   int* next;   ///< for each member, the one that entered its bucket before it
   int* heads;  ///< for each bucket, the member that entered it last
 
   /// `memory` has room for 1 + buckets_per_point numbers for each member.
-  HashGrid(const Sample<T>& members, double distance, int* memory)
+  HashGrid(const Subset<T>& members, double distance, int* memory)
       : sample(members),
         next(memory),
         heads(memory + members.count()),

@@ -24,6 +24,7 @@ struct Bounces {
 /// They lie from -1/2 to 1/2, and the first is 0.
 NEARFIELD_INLINE float scatter(int sample, float step) {
   const float multiple = static_cast<float>(sample) * step;
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative.
   return multiple - static_cast<float>(static_cast<int>(multiple + 0.5F));
 }
 

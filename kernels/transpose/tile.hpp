@@ -72,7 +72,7 @@ class Tile {
   /// Calls visit(major, minor) for this thread's pieces. Neighbouring ranks differ in `minor`.
   template <class Visit>
   NEARFIELD_INLINE static void for_each_piece(int rank, const Visit& visit) {
-    constexpr int across = lesser(Threads, Side / Width);
+    constexpr int across = lesser<int>(Threads, Side / Width);
     NEARFIELD_UNROLL
     for (int major = 0; major < Side; major += Threads / across) {
       for (int minor = 0; minor < Side; minor += across * Width) {

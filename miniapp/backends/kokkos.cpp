@@ -11,18 +11,18 @@ namespace nearfield::app {
 namespace {
 
 template <class Space>
-using Bytes = Kokkos::View<char*, Space>;
+using RawView = Kokkos::View<char*, Space>;
 
 template <class Space>
 std::shared_ptr<void> allocate_in(const std::string& label, std::int64_t bytes) {
-  const auto owner =
-      std::make_shared<Bytes<Space>>(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), bytes);
+  const auto owner = std::make_shared<RawView<Space>>(
+      Kokkos::view_alloc(label, Kokkos::WithoutInitializing), bytes);
   return {owner, owner->data()};
 }
 
 template <class To, class From, class Exec>
 void copy(const Exec& exec, void* to, const void* from, std::int64_t bytes) {
-  Kokkos::deep_copy(exec, Bytes<To>(static_cast<char*>(to), bytes),
+  Kokkos::deep_copy(exec, RawView<To>(static_cast<char*>(to), bytes),
                     Kokkos::View<const char*, From>(static_cast<const char*>(from), bytes));
 }
 

@@ -71,7 +71,7 @@ Bytes read_stream(gzFile stream, const std::string& path) {
   return block.keep(size);
 }
 
-Bytes load(const std::string& path) {
+Bytes load_file(const std::string& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) throw BadInput(path, std::string("cannot be read: ") + std::strerror(errno));
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzdopen(descriptor, "rb"), gzclose);
@@ -118,7 +118,7 @@ std::string input_extension(std::string_view path) {
 }
 
 InputFile::InputFile(std::string path) : path_(std::move(path)) {
-  const Bytes loaded = load(path_);
+  const Bytes loaded = load_file(path_);
   if (loaded.size == 0) throw BadInput(path_, "the file is empty");
   storage_ = loaded.data;
   bytes_ = {storage_.get(), loaded.size};

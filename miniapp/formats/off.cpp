@@ -36,7 +36,7 @@ std::vector<Element> read_counts(const InputFile& file, const Cursor& cursor, co
   return {vertices, faces};
 }
 
-Mesh read_binary(const InputFile& file, const char* line_end, int extras, const Warn& warn) {
+Mesh read_binary_off(const InputFile& file, const char* line_end, int extras, const Warn& warn) {
   BinaryCursor cursor(file, line_end, ByteOrder::big);
   cursor.skip(has_prefix(file.from(line_end), "\r\n") ? 2 : 1);
   std::vector<Element> elements =
@@ -60,7 +60,7 @@ Mesh read_off(const InputFile& raw, const Warn& warn) {
     const int extras = count_extras(opening, lower_case(first.substr(0, keyword)));
     if (is_keyword(opening.word(), "binary") && file.shares_bytes_with(raw)) {
       opening.rest_of_line();
-      return read_binary(raw, opening.position(), extras, warn);
+      return read_binary_off(raw, opening.position(), extras, warn);
     }
     counts += keyword + 3;  // They may be glued to it, as in "OFF8 6 0".
   } else if (first.empty() || !is_digit(first.front())) {

@@ -13,7 +13,7 @@
 namespace nearfield::app {
 namespace {
 
-constexpr std::string_view magic = "YUV4MPEG2";
+constexpr std::string_view y4m_magic = "YUV4MPEG2";
 
 struct Sampling {
   std::string_view tag;
@@ -38,7 +38,7 @@ std::FILE* temporary_file() {
 }  // namespace
 
 std::string y4m_header(const Extent& size, const std::string& tags) {
-  return std::string(magic) + " W" + std::to_string(size.width) + " H" +
+  return std::string(y4m_magic) + " W" + std::to_string(size.width) + " H" +
          std::to_string(size.height) + tags + "\n";
 }
 
@@ -52,12 +52,12 @@ Y4mReader::Y4mReader(const std::string& path, const Warn& warn)
   }
   const std::string line = read_line();
   if (line.empty()) fail("is empty");
-  if (!has_prefix(line, magic)) {
-    fail("is not a Y4M video, since it begins with " + excerpt(line.substr(0, magic.size())) +
+  if (!has_prefix(line, y4m_magic)) {
+    fail("is not a Y4M video, since it begins with " + excerpt(line.substr(0, y4m_magic.size())) +
          ": convert it with ffmpeg -f yuv4mpegpipe, or name a .png file");
   }
   if (line.back() != '\n') fail("its header is cut off");
-  for (std::string_view rest = trimmed(line).substr(magic.size()); !rest.empty();) {
+  for (std::string_view rest = trimmed(line).substr(y4m_magic.size()); !rest.empty();) {
     const std::string_view tag = rest.substr(0, rest.find(' '));
     if (!tag.empty()) read_tag(tag, warn);
     rest.remove_prefix(std::min(tag.size() + 1, rest.size()));
@@ -117,7 +117,7 @@ bool Y4mReader::read_frame(std::uint8_t* samples) {
   if (line.empty()) return false;
   const std::string frame = "frame " + std::to_string(++frames_read_);
   if (!has_prefix(y4m_frame_line, line.substr(0, y4m_frame_line.size() - 1))) {
-    fail(frame + " begins with " + excerpt(line.substr(0, magic.size())) + " instead of FRAME");
+    fail(frame + " begins with " + excerpt(line.substr(0, y4m_magic.size())) + " instead of FRAME");
   }
   const auto bytes = static_cast<std::size_t>(layout_.bytes());
   const std::size_t got = line.back() == '\n' ? std::fread(samples, 1, bytes, file_) : 0;

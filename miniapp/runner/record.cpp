@@ -55,7 +55,7 @@ Json provenance(const Backend& backend) {
 }
 
 /// A file's name need not be UTF-8, but JSON must be.
-std::string line(const Json& json) {
+std::string json_line(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -92,9 +92,9 @@ std::string to_json(const Record& record) {
   json["verification"] = object(findings.verification);
   json["result"] = object(findings.result);
   json["provenance"] = provenance(*record.backend);
-  return line(json);
+  return json_line(json);
 }
 
-std::string to_json(const Facts& facts) { return line(object(facts)); }
+std::string to_json(const Facts& facts) { return json_line(object(facts)); }
 
 }  // namespace nearfield::app

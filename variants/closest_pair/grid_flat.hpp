@@ -69,7 +69,7 @@ ClosestPair closest_pair_grid_flat(const Exec& exec, const PointList<T>& list) {
                                (1 + HashGrid<T>::buckets_per_point) * std::int64_t{list.count});
   const auto found = uninitialized<ClosestPair, Exec>("nearfield::closest_pair::found",
                                                       Batches<Exec>{list.count}.threads());
-  Sample<T> sample{list, 1};
+  Subset<T> sample{list, 1};
   while (sample.count() > small) sample.stride *= growth;
 
   ClosestPair best = closest_offer(

@@ -131,5 +131,6 @@ RepairedMesh<Exec> repair(const Exec& exec, const MeshView<Exec>& mesh) {
 #define NEARFIELD_INSTANTIATE(Exec) \
   template RepairedMesh<Exec> repair(const Exec&, const MeshView<Exec>&);
 NEARFIELD_FOR_EACH_BACKEND(NEARFIELD_INSTANTIATE)
+#undef NEARFIELD_INSTANTIATE
 
 }  // namespace nearfield::detail

@@ -128,5 +128,6 @@ std::unique_ptr<Signer<Exec>> make_signer(const Exec& exec, const RepairedMesh<E
   template std::unique_ptr<Signer<Exec>> make_signer(const Exec&, const RepairedMesh<Exec>&, \
                                                      InsideRule);
 NEARFIELD_FOR_EACH_BACKEND(NEARFIELD_INSTANTIATE)
+#undef NEARFIELD_INSTANTIATE
 
 }  // namespace nearfield::detail
