@@ -9,12 +9,14 @@ export NEARFIELD_KOKKOS_SOURCE=debian
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(env -u OMP_NUM_THREADS nproc)}
 PATH+=:${CUDA_HOME:-/usr/local/cuda}/bin:$PWD/.cache/tools/bin
 
-install_packages g++ cmake make git "${library_packages[@]}" catch2 libembree-dev
+install_packages g++ cmake ninja-build git "${library_packages[@]}" catch2 libembree-dev
 
-# configure PRESET [OPTION...]: in build-ci/, in a folder named after the stage.
+# configure PRESET [OPTION...]: in build-ci/, in a folder named after the stage. To save time, each
+# target is compiled as one file.
 configure() {
   build=build-ci/$(basename "$0" .sh)
-  cmake --preset "$@" -B "$build" -DNEARFIELD_WERROR=ON --log-level=WARNING
+  cmake --preset "$@" -B "$build" -G Ninja --log-level=WARNING -DNEARFIELD_WERROR=ON \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 }
 
 need_nvcc() {
@@ -42,7 +44,6 @@ run_each_line() {
 
 # Prints the compile commands of our own sources in $build, as a JSON array.
 our_commands() {
-  jq --arg root "$PWD/" '
-    map(select(.file | startswith($root) and (ltrimstr($root) | test("^(\\.cache|build)") | not)))
-  ' "$build/compile_commands.json"
+  jq --arg ours "-I$PWD/$build/include " 'map(select(.command | contains($ours)))' \
+    "$build/compile_commands.json"
 }

@@ -5,5 +5,7 @@ source "$(dirname "$0")/common.sh"
 install_packages hipcc libamdhip64-dev rocm-device-libs libomp-15-dev
 # Otherwise hipcc asks the missing driver for it, noisily.
 export HCC_AMDGPU_TARGET=gfx908
-configure hip -DKokkos_ARCH_VEGA908=ON -DNEARFIELD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
+# Host code is left unoptimised to save time: the other stages are the ones that run it.
+configure hip -DKokkos_ARCH_VEGA908=ON -DNEARFIELD_TESTS=OFF -DCMAKE_BUILD_TYPE=None \
+  "-DCMAKE_CXX_FLAGS=-O0 -Xarch_device -O1 -Wno-unused-command-line-argument"
 cmake --build "$build" --target nearfield

@@ -43,7 +43,7 @@ write_settings "$settings/cuda" "SERIAL OPENMP CUDA" KOKKOS_ENABLE_CUDA_LAMBDA K
   KOKKOS_ARCH_HOPPER90 "KOKKOS_IMPL_ARCH_NVIDIA_GPU 90" DESUL_ATOMICS_ENABLE_CUDA
 echo "#include <setup/Kokkos_Setup_Cuda.hpp>" >"$settings/cuda/KokkosCore_Config_SetupBackend.hpp"
 
-# Each source that links Kokkos, after its own definitions and include folders.
+# Each target that links Kokkos, after its own definitions and include folders.
 sources=$(our_commands | jq -r '
   .[] | select(.command | contains("-DKOKKOS_DEPENDENCE")) |
   [(.command | splits(" ") | select(test("^-[DI]"))), .file] | join(" ")')
@@ -54,8 +54,10 @@ host="g++ -std=c++20 -fopenmp -fsyntax-only -Wall -Wextra -Werror -isystem $sett
 cuda="nvcc -x cu -std=c++20 --extended-lambda -arch=sm_90 -Xcompiler -fopenmp -ptx -o /dev/null"
 cuda+=" -Werror cross-execution-space-call -isystem $settings/cuda"
 while read -r source; do
-  echo "echo 'host: ${source##*"$PWD"/}' && $host -isystem $headers $source"
-  if [[ $source != *" $PWD/tests/"* ]]; then
-    echo "echo 'CUDA: ${source##*"$PWD"/}' && $cuda -isystem $headers $source"
+  target=${source##*CMakeFiles/}
+  target=${target%%.dir/*}
+  echo "echo 'host: $target' && $host -isystem $headers $source"
+  if [[ $target != *_test* ]]; then
+    echo "echo 'CUDA: $target' && $cuda -isystem $headers $source"
   fi
 done <<<"$sources" | run_each_line

@@ -18,6 +18,20 @@ target_compile_features(nearfield_base INTERFACE cxx_std_17)
 target_compile_options(nearfield_base INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${NEARFIELD_MATH_FLAGS}>")
 link_libraries(nearfield_base)
 
+# For code that runs once: optimising it fully takes longer than it saves.
+set(NEARFIELD_LIGHT_OPTIMISATION "$<IF:$<CONFIG:Release,RelWithDebInfo>,-O1,-O0>")
+
+# A static library need not wait for those that it links.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+
+# Compiles a target's sources several at a time, since most of a small one's time goes to headers.
+# So names that are local to a file must differ within a target.
+function(nearfield_batch_sources target)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
+  endif()
+endfunction()
+
 add_compile_options(-Wall -Wextra)
 if(NEARFIELD_WERROR)
   add_compile_options(-Werror)

@@ -11,17 +11,29 @@ add_library(nearfield_bridge OBJECT
 target_link_libraries(nearfield_bridge
   PRIVATE Kokkos::kokkos nearfield_variants nearfield_features nearfield_raytrace)
 
+# Its objects too: the sources that are slow to optimise and do little work.
+add_library(nearfield_setup OBJECT
+  cli/parser.cpp
+  console/log.cpp
+  devices/command.cpp
+  downscale/problem.cpp
+  raytrace/problem.cpp
+  raytrace/scene_file.cpp
+  raytrace/stage.cpp
+  runner/record.cpp)
+target_link_libraries(nearfield_setup
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
+target_compile_options(nearfield_setup PRIVATE ${NEARFIELD_LIGHT_OPTIMISATION})
+nearfield_batch_sources(nearfield_setup)
+
 # All of the program but main(), for the tests too.
 add_library(nearfield_app STATIC
   backends/backend.cpp
   backends/host.cpp
   cli/arguments.cpp
-  cli/parser.cpp
   commands.cpp
-  console/log.cpp
   console/progress.cpp
   console/text.cpp
-  devices/command.cpp
   distance/budget.cpp
   distance/checker.cpp
   distance/describe.cpp
@@ -34,30 +46,21 @@ add_library(nearfield_app STATIC
   distance/stream.cpp
   distance/windows.cpp
   downscale/footage.cpp
-  downscale/problem.cpp
   generate/command.cpp
   generate/knot.cpp
   list.cpp
   program.cpp
-  raytrace/problem.cpp
-  raytrace/scene_file.cpp
-  raytrace/stage.cpp
   runner/background.cpp
   runner/json_lines.cpp
   runner/problem_command.cpp
-  runner/record.cpp
   runner/runner.cpp
   runner/summary.cpp
   signals.cpp)
 target_link_libraries(nearfield_app
   PUBLIC nearfield_formats
-  PRIVATE nearfield_bridge nearfield_build_info CLI11::CLI11 FastFloat::fast_float
-    nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads)
-# Optimising these fully takes long, and they run once.
-set_source_files_properties(cli/parser.cpp console/log.cpp runner/record.cpp
-  devices/command.cpp downscale/problem.cpp raytrace/problem.cpp raytrace/stage.cpp
-  PROPERTIES COMPILE_OPTIONS -O1)
-set_source_files_properties(raytrace/scene_file.cpp PROPERTIES COMPILE_OPTIONS -Og)
+  PRIVATE nearfield_bridge nearfield_build_info nearfield_setup FastFloat::fast_float
+    Threads::Threads)
+nearfield_batch_sources(nearfield_app)
 
 add_executable(nearfield main.cpp)
 target_link_libraries(nearfield PRIVATE nearfield_app)

@@ -1,3 +1,6 @@
+# Optimising the tests fully takes longer than it saves.
+add_compile_options($<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+
 add_library(nearfield_catch STATIC support/run_tests.cpp)
 target_link_libraries(nearfield_catch PUBLIC Catch2::Catch2)
 target_compile_definitions(nearfield_catch PUBLIC NEARFIELD_CATCH_VERSION=${Catch2_VERSION_MAJOR})
@@ -23,6 +26,7 @@ function(nearfield_add_test name)
   else()
     target_link_libraries(${name} PRIVATE nearfield_test_main ${arg_LIBRARIES})
   endif()
+  nearfield_batch_sources(${name})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()

@@ -26,3 +26,4 @@ add_library(nearfield_formats STATIC
   y4m.cpp)
 target_link_libraries(nearfield_formats
   PRIVATE FastFloat::fast_float PNG::PNG Threads::Threads ZLIB::ZLIB)
+nearfield_batch_sources(nearfield_formats)

@@ -5,5 +5,6 @@ add_executable(miniapp_test
   amounts_test.cpp grid_test.cpp main.cpp runner_test.cpp distance_test.cpp)
 target_link_libraries(miniapp_test PRIVATE nearfield_catch nearfield_app)
 target_compile_options(miniapp_test PRIVATE -O0)
+nearfield_batch_sources(miniapp_test)
 add_test(NAME miniapp_test COMMAND miniapp_test)
 set_tests_properties(miniapp_test PROPERTIES ENVIRONMENT "${test_environment}")
