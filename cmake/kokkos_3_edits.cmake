@@ -42,8 +42,10 @@ CHECK_CUDA_ARCH(AMPERE86]])
 #endif
     CUDA_SAFE_CALL(cudaMemPrefetchAsync(ptr, bytes, PREFETCH_TARGET,]])
 
-  # In its reductions, lanes whose sums go unused read what others are writing. That is harmless, but
-  # compute-sanitizer's racecheck reports it, which would bury any race of ours.
+  # Its reductions count on a warp's lanes to move in step, or read sums that go unused while others
+  # write them. compute-sanitizer's racecheck reports both, which would bury any race of ours.
+  nearfield_edit_file("${cuda}/Kokkos_Cuda_Parallel.hpp"
+    "if (CudaTraits::WarpSize < word_count.value) {" "if (1 < word_count.value) {")
   nearfield_edit_file("${cuda}/Kokkos_Cuda_ReduceScan.hpp"
     "if (lane_id + delta < 32) {" "if (lane_id + delta < 32 && lane_id % (2 * delta) == 0) {")
   nearfield_edit_file("${cuda}/Kokkos_Cuda_ReduceScan.hpp"
