@@ -30,7 +30,7 @@ class MatvecJob final : public Job {
 
   std::optional<std::size_t> preferred_variant(const Backend& /*backend*/) const override {
     // Short rows would leave most lanes idle.
-    return row_of<Input>(columns_ < 32 ? "flat" : "hierarchical");
+    return row_of<Input>(columns_ < 128 ? "flat" : "hierarchical");
   }
 
   void run(Run& run) override {

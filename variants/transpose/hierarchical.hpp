@@ -16,12 +16,12 @@ void transpose_squares(const Exec& exec, const Transposition<T>& matrix) {
   constexpr int squares = Side == 1 ? 32 : 16;  // along each side of a tile
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
 
-  const TileOrder order(matrix, squares * Side);
+  const TileOrder<Exec> order(matrix, squares * Side);
   Kokkos::parallel_for(
       "nearfield::transpose::hierarchical",
       Policy(exec, order.count(), on_gpu ? squares : 1, on_gpu ? 8 : 1),
       KOKKOS_LAMBDA(const typename Policy::member_type& team) {
-        const TileOrder::Corner corner = order.corner(team.league_rank());
+        const auto corner = order.corner(team.league_rank());
         const std::int64_t top = corner.top;
         const std::int64_t left = corner.left;
         if (matrix.in_place() && top > left) return;

@@ -10,20 +10,20 @@ namespace nearfield::detail {
 template <bool InPlace, class Exec, class T>
 void transpose_tiles(const Exec& exec, const Transposition<T>& matrix) {
   constexpr bool on_gpu = Backend<Exec>::is_gpu;
-  constexpr int threads = on_gpu ? 256 : 1;
   // In place, a team holds a tile and its mirror image. All must fit in 32 KiB.
   constexpr int tiles = InPlace ? 2 : 1;
   constexpr int side = InPlace ? 32 : 256 / sizeof(T);
+  constexpr int threads = on_gpu ? 8 * side : 1;
   using Scratch = Tile<T, side, threads, on_gpu ? 1 : pack_size<T>>;
   using Policy =
-      Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::LaunchBounds<256, 4>>;
+      Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::LaunchBounds<512, 3>>;
 
-  const TileOrder order(matrix, side);
+  const TileOrder<Exec> order(matrix, side);
   Kokkos::parallel_for(
       "nearfield::transpose::team",
       with_scratch<Scratch>(Policy(exec, order.count(), threads), tiles),
       KOKKOS_LAMBDA(const typename Policy::member_type& team) {
-        const TileOrder::Corner corner = order.corner(team.league_rank());
+        const auto corner = order.corner(team.league_rank());
         const std::int64_t top = corner.top;
         const std::int64_t left = corner.left;
         if (InPlace && top > left) return;

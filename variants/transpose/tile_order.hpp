@@ -1,6 +1,7 @@
 // Which tile of a matrix each team takes.
 #pragma once
 
+#include <nearfield/kernels/backends.hpp>
 #include <nearfield/kernels/transpose/transposition.hpp>
 #include <nearfield/kernels/vec3.hpp>
 
@@ -8,8 +9,9 @@ namespace nearfield::detail {
 
 /// Down a few, then across. Teams that run at about the same
 /// time then read long stretches of memory, and write long ones too.
+template <class Exec>
 struct TileOrder {
-  static constexpr int band = 8;
+  static constexpr int band = Backend<Exec>::is_gpu ? 32 : 8;
   int side;
   int down;
   int across;
