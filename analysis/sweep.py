@@ -17,7 +17,8 @@ from runs import backends, distance, figure, json_lines, seconds
 
 CHOICES = {
     "LEAF_SIZE": (3, 4, 6, 8),
-    "SHORTLIST": (64, 128, 256),
+    "CPU_SHORTLIST": (256, 512, 1024),
+    "GPU_SHORTLIST": (64, 128, 256),
     "GPU_BATCH": (64, 96, 128),
     "GPU_QUEUE": (256, 512),
     "GPU_TEAM_WARPS": (1, 2, 4),
@@ -54,8 +55,8 @@ def main() -> None:
 
     best: dict[str, int] = {}
     least = measure(best)
-    on_gpu = backends(program)[-1] in ("cuda", "hip")
-    for name in arguments.only or [name for name in CHOICES if on_gpu or "GPU" not in name]:
+    other = "CPU" if backends(program)[-1] in ("cuda", "hip") else "GPU"
+    for name in arguments.only or [name for name in CHOICES if not name.startswith(other)]:
         for value in CHOICES[name]:
             time = measure({**best, name: value})
             if time < least * (1 - NOISE):

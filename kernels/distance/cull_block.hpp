@@ -9,7 +9,10 @@
 namespace nearfield::detail {
 
 /// What a block hands to its bricks: leaves, and other nodes if it ran out of room to open them.
+template <int Width>
 struct Shortlist {
+  static constexpr int capacity = tuning::Lists<Width>::shortlist;
+
   int length;
   Witness witnesses[8];
   struct alignas(2) Marks {
@@ -17,8 +20,8 @@ struct Shortlist {
     std::uint8_t bricks;  ///< a bit for each that needs the node
   };
   // Two arrays save a quarter of the memory.
-  int firsts[tuning::shortlist];
-  Marks marks[tuning::shortlist];
+  int firsts[capacity];
+  Marks marks[capacity];
 
   struct Entry {
     Contents contents;
@@ -39,8 +42,8 @@ struct BlockScratch {
   SieveScratch<Octet, Width> sieve;
   Cube<block_side> cube;
   // A ring of the nodes that wait to be opened: the first child of each, and its bricks.
-  int queue[2 * tuning::shortlist];
-  std::uint8_t queued_for[2 * tuning::shortlist];
+  int queue[2 * Shortlist<Width>::capacity];
+  std::uint8_t queued_for[2 * Shortlist<Width>::capacity];
 };
 
 /// A block's first sample in the window.
@@ -50,8 +53,8 @@ NEARFIELD_INLINE Vec3i block_corner(const Window& window, int block) {
 
 template <class Octet, int Width>
 NEARFIELD_INLINE void cull_block(const Search& search, int block, const Warp<Width>& warp,
-                                 BlockScratch<Octet, Width>& scratch, Shortlist& list) {
-  constexpr int wrap = 2 * tuning::shortlist - 1;
+                                 BlockScratch<Octet, Width>& scratch, Shortlist<Width>& list) {
+  constexpr int wrap = 2 * Shortlist<Width>::capacity - 1;
   scratch.cube.place(search.samples, block_corner(search.samples.window, block), warp);
   const Parts parts = scratch.cube.parts();
   int length = 0;
@@ -76,7 +79,7 @@ NEARFIELD_INLINE void cull_block(const Search& search, int block, const Warp<Wid
   // Level by level, for as long as the list is sure to hold all that is kept.
   while (head < tail) {
     const int opened = lesser(tail - head, sieve.batch / arity);
-    if (length + (tail - head) + (arity - 1) * opened >= tuning::shortlist) break;
+    if (length + (tail - head) + (arity - 1) * opened >= Shortlist<Width>::capacity) break;
     sieve.sift_nodes(
         opened, [&](int i) { return scratch.queue[(head + i) & wrap]; }, keep);
     head += opened;

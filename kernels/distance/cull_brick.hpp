@@ -36,7 +36,7 @@ class BrickCull {
 
   /// Gathers triangles while there is room for them, and measures a batch when there is not.
   /// Returns false if the brick needs more nodes than the queue holds.
-  NEARFIELD_INLINE bool search(const Shortlist& list, int brick) {
+  NEARFIELD_INLINE bool search(const Shortlist<Width>& list, int brick) {
     const int length = list.length;
     for (int taken = 0;;) {
       const int opened = lesser(tail_ - head_, Sizes::batch / arity);
@@ -62,14 +62,14 @@ class BrickCull {
  private:
   using Sizes = tuning::Lists<Width>;
   static constexpr int wrap = Sizes::queue - 1;
-  static_assert(Sizes::queue >= tuning::shortlist);
+  static_assert(Sizes::queue >= Sizes::shortlist);
 
-  NEARFIELD_INLINE void take_over(const Shortlist& list, int brick, int begin, int end) {
+  NEARFIELD_INLINE void take_over(const Shortlist<Width>& list, int brick, int begin, int end) {
     const auto load = [&](int i) { return list.get(lesser(i, end - 1)); };
-    Shortlist::Entry next = load(begin + warp_.lane);
+    auto next = load(begin + warp_.lane);
     NEARFIELD_KEEP_ROLLED
     for (int i = begin + warp_.lane; i - warp_.lane < end; i += Width) {
-      const Shortlist::Entry entry = next;
+      const auto entry = next;
       next = load(i + Width);  // early, since it comes from far
       keep(entry.contents, (i < end) & ((entry.bricks >> brick & 1) != 0));
     }
@@ -119,8 +119,8 @@ class BrickCull {
 /// Answers part `brick` of a block and sets its seed to `answered`. If it needs too many nodes for
 /// that, its seed becomes a leaf near it.
 template <bool Named, class Octet, int Width>
-NEARFIELD_INLINE void cull_brick(const Search& search, const Shortlist& list, int block, int brick,
-                                 const Warp<Width>& warp,
+NEARFIELD_INLINE void cull_brick(const Search& search, const Shortlist<Width>& list, int block,
+                                 int brick, const Warp<Width>& warp,
                                  BrickScratch<Octet, Width, Named>& scratch, int* seeds) {
   const Window& window = search.samples.window;
   const Vec3i corner = block_corner(window, block) + octant(brick) * brick_side;

@@ -5,8 +5,11 @@
 #ifndef NEARFIELD_LEAF_SIZE
 #define NEARFIELD_LEAF_SIZE 4
 #endif
-#ifndef NEARFIELD_SHORTLIST
-#define NEARFIELD_SHORTLIST 256
+#ifndef NEARFIELD_CPU_SHORTLIST
+#define NEARFIELD_CPU_SHORTLIST 512
+#endif
+#ifndef NEARFIELD_GPU_SHORTLIST
+#define NEARFIELD_GPU_SHORTLIST 256
 #endif
 #ifndef NEARFIELD_GPU_BATCH
 #define NEARFIELD_GPU_BATCH 64
@@ -25,17 +28,17 @@ namespace nearfield::detail::tuning {
 
 /// The most triangles in a leaf.
 constexpr int leaf_size = NEARFIELD_LEAF_SIZE;
-/// The most nodes that a block hands to its bricks: a power of two.
-constexpr int shortlist = NEARFIELD_SHORTLIST;
 
 /// The culling kernels' teams on a GPU, and how many fit a multiprocessor. More hide more latency,
 /// but leave each lane fewer registers.
 constexpr int team_warps = NEARFIELD_GPU_TEAM_WARPS;
 constexpr int resident_teams = NEARFIELD_GPU_RESIDENT_WARPS / team_warps;
 
-/// The lengths of the lists in scratch, for a warp of `Width` lanes.
+/// The lengths of the lists, for a warp of `Width` lanes.
 template <int Width>
 struct Lists {
+  /// The most nodes that a block hands to its bricks: a power of two.
+  static constexpr int shortlist = Width == 1 ? NEARFIELD_CPU_SHORTLIST : NEARFIELD_GPU_SHORTLIST;
   /// Candidates that are measured together before any is culled: at most 256.
   static constexpr int batch = Width == 1 ? 256 : NEARFIELD_GPU_BATCH;
   /// Groups of nodes that a brick can hold, a power of two. Past it, the brick walks the tree.

@@ -14,13 +14,14 @@ namespace nearfield::detail {
 /// instruction cache.
 template <bool Named, class Exec>
 void cull_on_gpu(const Exec& exec, const Search& search, int blocks, int* seeds) {
+  using List = Shortlist<Backend<Exec>::warp_width>;
   using ForBlock = BlockScratch<Octet<OneFloat>, Backend<Exec>::warp_width>;
   using ForBrick = BrickScratch<Octet<OneFloat>, Backend<Exec>::warp_width, Named>;
   // Blocks take turns, so that their lists need less than a byte for each sample.
-  const auto affordable = static_cast<int>(search.samples.count / sizeof(Shortlist) * 7 / 8);
+  const auto affordable = static_cast<int>(search.samples.count / sizeof(List) * 7 / 8);
   const int most_at_once = std::clamp(affordable, 1 << 12, 1 << 16);
-  const auto lists = uninitialized<Shortlist, Exec>("nearfield::distance::shortlists",
-                                                    std::min(blocks, most_at_once));
+  const auto lists =
+      uninitialized<List, Exec>("nearfield::distance::shortlists", std::min(blocks, most_at_once));
   for (int first = 0; first < blocks; first += most_at_once) {
     const int count = std::min(blocks - first, most_at_once);
     for_each_warp<ForBlock, tuning::team_warps, tuning::resident_teams>(

@@ -23,7 +23,7 @@ __attribute__((flatten)) void walk(const Search& search, int brick, int seed, Wa
 
 __attribute__((flatten)) void cull(const Search& search, int block, int* seeds) {
   const Warp<1> lone{0};
-  Shortlist list;
+  Shortlist<1> list;
   BlockScratch<Vector::Quick, 1> block_scratch;
   cull_block(search, block, lone, block_scratch, list);
   BrickScratch<Vector, 1, true> named;
