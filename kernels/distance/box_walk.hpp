@@ -8,16 +8,13 @@
 
 namespace nearfield::detail {
 
-/// A GPU fetches it in two loads instead of six.
-struct alignas(16) AlignedBox : Box<float> {};
-
 /// Grown by the margin, and rounded outward.
-NEARFIELD_INLINE AlignedBox box_around(const Corners& corners) {
+NEARFIELD_INLINE Box<float> box_around(const Corners& corners) {
   Box<float> box{lesser(corners.a, lesser(corners.b, corners.c)),
                  greater(corners.a, greater(corners.b, corners.c))};
   const float farthest = largest(greater(box.high, box.low * -1.0F));
   const float pad = margin * largest(box.sides()) + 0x1p-23F * farthest;
-  return {{box.low - Vec3f{pad, pad, pad}, box.high + Vec3f{pad, pad, pad}}};
+  return {box.low - Vec3f{pad, pad, pad}, box.high + Vec3f{pad, pad, pad}};
 }
 
 /// Never more than the computed squared distance to a triangle in the box.
@@ -30,7 +27,7 @@ NEARFIELD_INLINE float squared_bound(const Box<float>& box, const Vec3f& point) 
 struct BoxTree {
   int leaves;
   const Children* children;
-  const AlignedBox* boxes;
+  const Box<float>* boxes;
   const Triangle* triangles;
   const int* names;  ///< each triangle's place in the mesh
 };

@@ -12,17 +12,17 @@ namespace nearfield::detail {
 template <class Exec>
 struct Lbvh {
   Array<Children, Exec> children;
-  Array<AlignedBox, Exec> boxes;
+  Array<Box<float>, Exec> boxes;
   Array<Triangle, Exec> triangles;
   Array<int, Exec> names;
 
   static Lbvh build(const Exec& exec, const Surface<Exec>& surface) {
     const KeyedValues<Exec> order = surface.sorted(exec);
     const Hierarchy<Exec> hierarchy = build_hierarchy(exec, order.keys);
-    const auto boxes = fold_upward<AlignedBox>(
+    const auto boxes = fold_upward<Box<float>>(
         "nearfield::lbvh::boxes", exec, hierarchy,
         KOKKOS_LAMBDA(int leaf) { return box_around(surface.corners(order.values(leaf))); },
-        KOKKOS_LAMBDA(AlignedBox left, const AlignedBox& right) {
+        KOKKOS_LAMBDA(Box<float> left, const Box<float>& right) {
           left.include(right);
           return left;
         });

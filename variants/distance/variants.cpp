@@ -13,7 +13,7 @@ namespace nearfield::detail {
 template <class Exec>
 const std::vector<DistanceVariant<Exec>>& distance_variants() {
   constexpr Footprint list{80, 0};
-  constexpr Footprint lbvh{176, 0};
+  constexpr Footprint lbvh{160, 0};
   constexpr Footprint tight{280, 26};
   static const std::vector<DistanceVariant<Exec>> table{
       {"brute-flat", "flat", "every triangle for every sample", list, make_solver<Exec, BruteFlat>},
