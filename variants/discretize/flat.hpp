@@ -12,7 +12,7 @@ enum class WriteOrder { coalesced, strided };
 template <class Exec, WriteOrder Order>
 void discretize_flat(const Exec& exec, const Wave& wave) {
   // A single pack would not repay the start of a thread, so each takes one in several rows.
-  constexpr int height = 8;
+  constexpr int height = 4;
   constexpr bool coalesced = Order == WriteOrder::coalesced;
   const int bands = divide_up(wave.rows(), height);
   const int packs = wave.packs();

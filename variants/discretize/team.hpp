@@ -25,16 +25,14 @@ void discretize_team(const Exec& exec, const Wave& wave) {
         const int left = team.league_rank() % across * width;
         const int first_sum = top + (left - 1) * Wave::pack;
         float* values = team_scratch<float>(team, diagonals);
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{diagonals}), [&](int d) {
-          values[d] = wave.at(static_cast<float>(first_sum + d));
-        });
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{diagonals}),
+                             [&](int d) { values[d] = wave.at(first_sum + d); });
         team.team_barrier();
 
         const int packs = lesser(wave.packs() - left, int{width});
         for (int row = top; row < lesser(top + height, wave.rows()); ++row) {
           Kokkos::parallel_for(Kokkos::TeamThreadRange(team, packs), [&](int pack) {
-            wave.write(row, left + pack,
-                       [&](int sum, int k) { return values[sum - first_sum + k]; });
+            wave.write(row, left + pack, [&](int sum) { return values[sum - first_sum]; });
           });
         }
       });
