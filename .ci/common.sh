@@ -20,9 +20,12 @@ configure() {
 }
 
 need_nvcc() {
-  command -v nvcc >/dev/null && return
-  echo "This stage needs NVIDIA's CUDA toolkit, on PATH or in CUDA_HOME. It needs no GPU." >&2
-  exit 1
+  if ! command -v nvcc >/dev/null; then
+    echo "This stage needs NVIDIA's CUDA toolkit, on PATH or in CUDA_HOME. It needs no GPU." >&2
+    exit 1
+  fi
+  # No stage runs the GPU's code, so it need not be optimised.
+  [[ $(nvcc --help) != *--Ofast-compile* ]] || export NVCC_APPEND_FLAGS=--Ofast-compile=max
 }
 
 # need_from_conda PROGRAM PACKAGE...: for tools that Debian 12 lacks, or has too old.

@@ -5,7 +5,6 @@ source "$(dirname "$0")/common.sh"
 install_packages hipcc libamdhip64-dev rocm-device-libs libomp-15-dev
 # Otherwise hipcc asks the missing driver for it, noisily.
 export HCC_AMDGPU_TARGET=gfx908
-# Host code is left unoptimised to save time: the other stages are the ones that run it.
 configure hip -DKokkos_ARCH_VEGA908=ON -DNEARFIELD_TESTS=OFF -DCMAKE_BUILD_TYPE=None \
-  "-DCMAKE_CXX_FLAGS=-O0 -Xarch_device -O1 -Wno-unused-command-line-argument"
+  -DCMAKE_CXX_FLAGS=-O1
 cmake --build "$build" --target nearfield

@@ -107,7 +107,8 @@ function(nearfield_build_kokkos)
   endforeach()
   if(NEARFIELD_KOKKOS_TAKEN STREQUAL debian)
     # Its files are small and its headers large, so as one file it compiles several times faster.
-    set_target_properties(kokkoscore PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    set_target_properties(kokkoscore kokkoskernels
+      PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     # These two spell names in a way that the other files' namespaces make ambiguous.
     set(impl "${kokkos_folder}/core/src/impl")
     set_source_files_properties("${impl}/Kokkos_Error.cpp" "${impl}/Kokkos_HostSpace.cpp"
