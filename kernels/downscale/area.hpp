@@ -30,19 +30,6 @@ struct Span {
   }
 };
 
-/// A Span of at most four samples as four weights, which need no loop. It reads all four.
-struct ShortSpan {
-  static constexpr int length = 4;
-  std::uint32_t w0, w1, w2, w3;
-
-  NEARFIELD_INLINE explicit ShortSpan(const Span& span)
-      : w0(span.weight(0)), w1(span.weight(1)), w2(span.weight(2)), w3(span.weight(3)) {}
-  template <class Sample>
-  NEARFIELD_INLINE std::uint32_t weigh(const Sample* values) const {
-    return w0 * values[0] + w1 * values[1] + w2 * values[2] + w3 * values[3];
-  }
-};
-
 /// `from` samples become `to`. Lengths are in the largest unit that makes both kinds whole.
 struct Axis {
   int from, to;
@@ -73,7 +60,6 @@ struct Axis {
   int outputs_within(int sources) const {
     return static_cast<int>(std::int64_t{sources - 1} * to / from);
   }
-  bool has_short_spans() const { return outputs_within(ShortSpan::length) > 0; }
 };
 
 /// How one plane shrinks.
@@ -86,6 +72,19 @@ struct Scaling {
   NEARFIELD_INLINE int mean(std::uint64_t weighted_sum) const {
     const auto sum = static_cast<double>(static_cast<std::int64_t>(weighted_sum));
     return static_cast<int>(sum * per_area + rounding);
+  }
+};
+
+/// A Span of at most four samples as four weights, which need no loop. It reads all four.
+struct ShortSpan {
+  static constexpr int length = 4;
+  std::uint32_t w0, w1, w2, w3;
+
+  NEARFIELD_INLINE explicit ShortSpan(const Span& span)
+      : w0(span.weight(0)), w1(span.weight(1)), w2(span.weight(2)), w3(span.weight(3)) {}
+  template <class Sample>
+  NEARFIELD_INLINE std::uint32_t weigh(const Sample* values) const {
+    return w0 * values[0] + w1 * values[1] + w2 * values[2] + w3 * values[3];
   }
 };
 
@@ -125,11 +124,6 @@ struct Planes {
   Sample* output;
   std::int64_t source_frame, output_frame;  ///< samples from one frame to the next
 
-  bool rows_are_aligned_to(std::size_t bytes) const {
-    return reinterpret_cast<std::uintptr_t>(source) % bytes == 0 &&
-           scaling.x.from * sizeof(Sample) % bytes == 0 &&
-           source_frame * sizeof(Sample) % bytes == 0;
-  }
   NEARFIELD_INLINE const Sample* source_at(int frame, int row, int column) const {
     return source + frame * source_frame + std::int64_t{row} * scaling.x.from + column;
   }

@@ -39,7 +39,8 @@ struct SourceTile {
     const int sources = divide_up(columns * x.from, x.to) + 1;
     row_words = divide_up(sources + word_samples - 1, word_samples);
     rows = fits ? y.outputs_within(capacity / row_words) : 1;
-    aligned = planes.rows_are_aligned_to(sizeof(Word));
+    aligned = reinterpret_cast<std::uintptr_t>(planes.source) % sizeof(Word) == 0 &&
+              x.from % word_samples == 0 && planes.source_frame % word_samples == 0;
   }
 
   /// Thread `rank` of `size` does its part in copying `height` rows of `width` samples.
@@ -80,7 +81,7 @@ void shrink_team(const Exec& exec, const Planes<Sample>& planes) {
   const Window tiles{{},
                      {divide_up(planes.scaling.x.to, tile.columns),
                       divide_up(planes.scaling.y.to, tile.rows), planes.frames}};
-  const bool short_spans = planes.scaling.x.has_short_spans();
+  const bool short_spans = planes.scaling.x.outputs_within(ShortSpan::length) > 0;
   Kokkos::parallel_for(
       "nearfield::downscale::team",
       with_scratch<typename Tile::Scratch>(Policy(exec, static_cast<int>(tiles.size()), team_size)),

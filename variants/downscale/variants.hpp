@@ -3,7 +3,7 @@
 
 #include <nearfield/variants/downscale/flat.hpp>
 #include <nearfield/variants/downscale/hierarchical.hpp>
-#include <nearfield/variants/downscale/team_packed.hpp>
+#include <nearfield/variants/downscale/team.hpp>
 #include <nearfield/variants/table.hpp>
 
 namespace nearfield::detail::downscale {
@@ -15,9 +15,7 @@ VariantTable<Exec, Planes<Sample>> variants() {
           {"hierarchical", "hierarchical", "rows over threads; lanes sum down, then across",
            shrink_hierarchical<Exec, Sample>},
           {"team", "team", "the team stages a tile in scratch; a thread runs down a column",
-           shrink_team<Exec, Sample>},
-          {"team-packed", "team", "sums down as it loads, two columns to a multiplication",
-           shrink_team_packed<Exec, Sample>}};
+           shrink_team<Exec, Sample>}};
 }
 
 }  // namespace nearfield::detail::downscale
