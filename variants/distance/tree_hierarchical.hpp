@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "kernels/distance/cull_brick.hpp"
-#include "variants/distance/tree_flat.hpp"
-#include "variants/distance/tree_team.hpp"
+#include "variants/distance/loose_points.hpp"
+#include "variants/distance/make_solver.hpp"
 
 namespace nearfield::detail {
 
@@ -53,27 +53,13 @@ void cull(const Exec& exec, const Search& search, int* seeds) {
   }
 }
 
-/// The samples of these bricks go different ways. That still pays in a packet of 8, but not of 32.
-template <class Exec>
-void walk_best(const Exec& exec, const Search& search, const int* seeds, const int* list,
-               std::int64_t count) {
-  if constexpr (BackendTraits<Exec>::is_gpu) {
-    walk_singly(exec, search, seeds, list, count);
-  } else {
-    walk_packets(exec, search, seeds, list, count);
-  }
-}
-
 template <class Exec>
 struct TreeHierarchical {
   using Structure = ObbTreeArrays<Exec>;
   static double cost(int /*triangles*/) { return 25; }
 
   static void answer(const Exec& exec, const Structure& arrays, const Query& query) {
-    if (!query.samples.on_grid()) {
-      const auto bricks = SeededBricks<Exec>::find(exec, {query, arrays.view()});
-      return walk_best(exec, bricks.search, bricks.seeds.data(), nullptr, bricks.search.bricks());
-    }
+    if (!query.samples.on_grid()) return answer_points(exec, arrays, query);
 
     const Search search{query, arrays.view()};
     const std::int64_t bricks = search.bricks();
