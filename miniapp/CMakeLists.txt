@@ -59,6 +59,7 @@ add_library(nearfield_app STATIC
   problems/closest_pair/problem.cpp
   problems/common/arrays.cpp
   problems/common/knot.cpp
+  problems/common/test_mesh.cpp
   problems/discretize/problem.cpp
   problems/distance/band_check.cpp
   problems/distance/band_pipeline.cpp

@@ -8,6 +8,7 @@
 #include "formats/io/json_field.hpp"
 #include "generated/built_in_suites.hpp"
 #include "miniapp/problems/common/arrays.hpp"
+#include "miniapp/problems/common/test_mesh.hpp"
 #include "miniapp/problems/roofs/problem.hpp"
 
 namespace nearfield::app {
@@ -27,7 +28,10 @@ std::vector<Case> roof_cases() {
     }
     return cases.emplace_back(added);
   };
-  add("memory", {"copy", "fill"}, 0.7);
+  add("memory", {"copy", "fill", "strided"}, 0.7);
+  for (const std::string size : {"256KiB", "1MiB", "4MiB", "16MiB", "64MiB"}) {
+    add("caches " + size, {"copy", "fill", "strided"}, 0.1).words = {size};
+  }
   for (const std::string precision : {"float", "double"}) {
     add(precision, {"multiply-add"}, 0.3).words = {"--precision", precision};
   }
@@ -132,7 +136,7 @@ class SuiteReader {
     std::string word = value.word();
     if (word.empty()) value.refuse("is empty");
     one.name += fmt::format(" {}{}", option.is_positional() ? "" : option.name + " ", word);
-    const bool is_generated = is_size({option.name, word}) || has_prefix(word, "knot:");
+    const bool is_generated = is_size({option.name, word}) || TestMesh::is_named_by(word);
     if (is_among(option.name, one.problem->inputs) && !is_generated) {
       word = one.files.emplace_back((folder_ / word).string());
       if (word[0] == '-') word.insert(0, "./");  // It would pass for an option.

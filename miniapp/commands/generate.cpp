@@ -3,22 +3,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cstdint>
-
 #include "formats/io/bad_input.hpp"
-#include "miniapp/backends/backend.hpp"
 #include "miniapp/console/log.hpp"
 #include "miniapp/console/text.hpp"
-#include "miniapp/problems/common/knot.hpp"
+#include "miniapp/problems/common/test_mesh.hpp"
 
 namespace nearfield::app {
 namespace {
 
 Status generate(const Arguments& arguments) {
-  arguments.get("SHAPE").choice({"knot"});
-  const std::int64_t vertices =
-      arguments.get("--vertices", "100000").integer(min_knot_vertices, max_knot_vertices);
-  require_room(reference_backend(), vertices, knot_bytes_per_vertex);
+  const TestMesh wanted(arguments.get("SHAPE"), arguments.get("--vertices", "100000"));
 
   const std::vector<std::string> paths = arguments.all("-o");
   if (paths.empty()) throw BadInput("name the mesh to write, as in -o knot.ply");
@@ -28,7 +22,7 @@ Status generate(const Arguments& arguments) {
     check_mesh_output(path);
     files.push_back(&outputs.open(path));
   }
-  const Mesh mesh = knot(static_cast<int>(vertices));
+  const Mesh mesh = wanted.make();
   for (OutputFile* file : files) write_mesh(mesh, *file);
   outputs.commit();
 
@@ -44,7 +38,7 @@ Command generate_command() {
   return {{"generate",
            "Make a closed, bumpy test mesh",
            "nearfield generate knot --vertices 1000000 -o knot.ply",
-           {{"SHAPE", "", "knot", Option::required},
+           {{"SHAPE", "", "knot or rock", Option::required},
             {"--vertices", "N", "About how many. Default: 100000"},
             {"-o", "MESH", "A .ply, .obj, .stl or .off. May be repeated", Option::repeated}}},
           generate};

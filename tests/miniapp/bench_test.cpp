@@ -116,10 +116,11 @@ TEST_CASE("Every roof passes its check, the transfers even on a host") {
     bytes[record.variant.name] = record.findings.bytes.value_or(0) / (1 << 20);
   };
   for (const Backend* backend : backends()) {
-    CHECK(run_case(roofs_problem(), arguments, {backend, {0, 1, 2, 3, 4, 5}, Verify::sample, {}},
+    CHECK(run_case(roofs_problem(), arguments, {backend, {0, 1, 2, 3, 4, 5, 6}, Verify::sample, {}},
                    note));
     CHECK(bytes == std::map<std::string, double>{{"copy", 4},
                                                  {"fill", 2},
+                                                 {"strided", 2},
                                                  {"multiply-add", 0},
                                                  {"launch", 0},
                                                  {"upload", 2},

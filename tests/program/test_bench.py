@@ -88,9 +88,10 @@ def test_the_roofs_come_first(nearfield):
     write_suite(SWEEP, roofs=True)
     records = nearfield.records(f"bench --suite s.json --backend {backend}")
     transfers = ["upload", "download"] * 6 if backend in ("cuda", "hip") else []
-    roofs = ["copy", "fill", "multiply-add", "multiply-add", "launch", *transfers]
+    memory = ["copy", "fill", "strided"] * 6
+    roofs = [*memory, "multiply-add", "multiply-add", "launch", *transfers]
     assert [record["variant"] for record in records] == [*roofs, "flat", "flat", "flat"]
-    copy, fill, single, double = records[:4]
+    (copy, fill), (single, double) = records[:2], records[18:20]
     assert copy["bytes"] == 2 * copy["size"]["bytes"] == 2 * fill["bytes"]
     assert (single["settings"], double["settings"]) == (
         {"precision": "float"},

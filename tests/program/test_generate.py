@@ -10,10 +10,11 @@ from shapes import dot
 
 
 @pytest.mark.parametrize("size", [100, 111, 500, 20000])
-def test_the_knot_is_closed_and_faces_outward(nearfield, size):
-    nearfield(f"generate knot --vertices {size} -o knot.obj")
-    vertices, triangles = shapes.read_obj("knot.obj")
-    assert len(vertices) == pytest.approx(size, rel=0.02)
+@pytest.mark.parametrize("shape", ["knot", "rock"])
+def test_a_shape_is_closed_and_faces_outward(nearfield, shape, size):
+    nearfield(f"generate {shape} --vertices {size} -o shape.obj")
+    vertices, triangles = shapes.read_obj("shape.obj")
+    assert len(vertices) == pytest.approx(size, rel=0.02 if shape == "knot" else 0.04)
     edges = Counter((t[i], t[i - 1]) for t in triangles.tolist() for i in range(3))
     assert all(count == 1 and (b, a) in edges for (a, b), count in edges.items())
     a, b, c = np.moveaxis(vertices[triangles], 1, 0)

@@ -59,6 +59,38 @@ void copy_roof(const Exec& exec, Word* to, const Word* from, std::int64_t words,
       KOKKOS_LAMBDA(std::int64_t word) { return Pack<Word>::load(from + word); });
 }
 
+/// An array as a matrix that is about square, and the columns of it that strided_roof() writes.
+struct StridedPart {
+  std::int64_t pitch = 1;
+  std::int64_t rows;
+  std::int64_t columns;
+
+  explicit StridedPart(std::int64_t words) {
+    constexpr std::int64_t most_words = 1 << 24;  // A CPU core would take seconds for more.
+    while (4 * pitch * pitch <= words && words % (2 * pitch) == 0) pitch *= 2;
+    rows = words / pitch;
+    columns = pitch;
+    while (rows * columns > most_words && columns > pack_size<Word>) columns /= 2;
+  }
+};
+
+/// A fill down the columns, so that each pack lands in another cache line than the one before.
+template <class Exec>
+void strided_roof(const Exec& exec, Word* to, const StridedPart& part) {
+  const auto rows = static_cast<Word>(part.rows);
+  const std::int64_t pitch = part.pitch;
+  Kokkos::parallel_for(
+      "nearfield::roofs::strided", range(exec, part.rows * part.columns / pack_size<Word>),
+      KOKKOS_LAMBDA(std::int64_t index) {
+        const auto number = static_cast<Word>(index);
+        const std::int64_t word =
+            number % rows * pitch + std::int64_t{number / rows} * pack_size<Word>;
+        Pack<Word> pack;
+        for (Word& value : pack.value) value = static_cast<Word>(word);
+        pack.store(to + word);
+      });
+}
+
 /// A fill of one word, which is all but empty and yet shows that it ran.
 template <class Exec>
 void launch_roof(const Exec& exec, Word* to) {

@@ -16,7 +16,6 @@
 #include "miniapp/console/log.hpp"
 #include "miniapp/console/text.hpp"
 #include "miniapp/mpi/ranks.hpp"
-#include "miniapp/problems/common/knot.hpp"
 
 namespace nearfield::app {
 namespace {
@@ -76,7 +75,7 @@ detail::SampleGrid placed_grid(const detail::Placement& placement, const Box<dou
 /// Whether --columns is meant for a table in place of the mesh, and not for the points.
 bool columns_are_for_mesh(const DistanceOptions& options) {
   return !options.points ||
-         (!is_table_file(*options.points) && !options.knot_vertices && is_table_file(options.mesh));
+         (!is_table_file(*options.points) && !options.test_mesh && is_table_file(options.mesh));
 }
 
 UnpackingLimit unpacking_limit(const DistanceOptions& options) {
@@ -93,14 +92,13 @@ UnpackingLimit unpacking_limit(const DistanceOptions& options) {
 
 Mesh mesh_of(const DistanceOptions& options) {
   const std::string columns = columns_are_for_mesh(options) ? options.columns : "";
-  if (!options.knot_vertices) {
+  if (!options.test_mesh) {
     return read_mesh_or_points(
         options.mesh, columns, log_warning, unpacking_limit(options),
         options.to_vertices ? NeededVertices::all : NeededVertices::of_faces);
   }
   if (!columns.empty()) throw BadInput("--columns", "needs a table of --points");
-  require_room(reference_backend(), *options.knot_vertices, knot_bytes_per_vertex);
-  return knot(*options.knot_vertices);
+  return options.test_mesh->make();
 }
 
 }  // namespace

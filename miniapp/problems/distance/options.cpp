@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "formats/field/vdb/writer.hpp"
 #include "formats/io/bad_input.hpp"
@@ -11,7 +10,6 @@
 #include "kernels/distance/limits.hpp"
 #include "miniapp/console/log.hpp"
 #include "miniapp/console/text.hpp"
-#include "miniapp/problems/common/knot.hpp"
 
 namespace nearfield::app {
 namespace {
@@ -67,14 +65,6 @@ detail::Placement placement_of(const Arguments& arguments) {
   return placement;
 }
 
-std::optional<int> knot_vertices_of(const std::string& mesh) {
-  const std::string prefix = "knot:";
-  std::error_code ignored;
-  if (!has_prefix(mesh, prefix) || std::filesystem::exists(mesh, ignored)) return std::nullopt;
-  const Value vertices(mesh, mesh.substr(prefix.size()));
-  return static_cast<int>(vertices.integer(min_knot_vertices, max_knot_vertices));
-}
-
 std::optional<std::string> path_of(const Arguments& arguments, const std::string& name) {
   if (!arguments.has(name)) return std::nullopt;
   return arguments.get(name).text();
@@ -103,7 +93,7 @@ Usage distance_usage() {
       "distance",
       "Compute the exact distance to a mesh, on a grid or at points",
       "nearfield distance knot.ply --grid 256 --signed -o field.npy -o slices.png",
-      {{"MESH", "", "An .obj, .stl, .ply, .off, .glb, .gltf or .3mf; or knot:VERTICES",
+      {{"MESH", "", "An .obj, .stl, .ply, .off, .glb, .gltf or .3mf; or knot:N or rock:N",
         Option::required},
        {"-o", "FILE", "A .npy, .vti, .nrrd, .sdf, .vdb, .png or .csv. May be repeated",
         Option::repeated},
@@ -132,7 +122,7 @@ Usage distance_usage() {
 
 DistanceOptions::DistanceOptions(const Arguments& arguments)
     : mesh(arguments.get("MESH").text()),
-      knot_vertices(knot_vertices_of(mesh)),
+      test_mesh(TestMesh::named_by(mesh)),
       placement(placement_of(arguments)),
       points(path_of(arguments, "--points")),
       columns(arguments.get("--columns").text()),

@@ -10,6 +10,7 @@
 #include "kernels/sign/rule.hpp"
 #include "library/placement.hpp"
 #include "miniapp/cli/command.hpp"
+#include "miniapp/problems/common/test_mesh.hpp"
 
 namespace nearfield::app {
 
@@ -23,7 +24,7 @@ struct DistanceOptions {
   explicit DistanceOptions(const Arguments& arguments);
 
   std::string mesh;
-  std::optional<int> knot_vertices;  ///< set if the mesh is the test knot, and not a file
+  std::optional<TestMesh> test_mesh;  ///< set if the mesh is generated, and not a file
   detail::Placement placement;
   std::optional<std::string> points;
   std::string columns;  ///< of the points' table, or else of the table in place of a mesh

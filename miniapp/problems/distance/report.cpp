@@ -24,7 +24,7 @@ std::vector<To> list_of(const detail::Vec3<T>& a) {
 }
 
 Facts settings_of(const DistanceOptions& options) {
-  Facts settings{{"mesh", options.knot_vertices ? "knot" : options.mesh},
+  Facts settings{{"mesh", options.test_mesh ? options.test_mesh->shape() : options.mesh},
                  {"to", options.target_name()}};
   if (options.points) settings.emplace_back("points", *options.points);
   if (!options.columns.empty()) settings.emplace_back("columns", options.columns);

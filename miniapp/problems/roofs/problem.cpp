@@ -20,6 +20,7 @@ class RoofsJob final : public Job {
   static std::vector<Variant> variants() {
     return {{"copy", "team", "read one array and write another, 16 bytes at a time"},
             {"fill", "team", "write an array, 16 bytes at a time"},
+            {"strided", "flat", "write 16 bytes in each row of a matrix in turn"},
             {"multiply-add", "flat", "independent chains of multiply-adds in registers"},
             {"launch", "flat", "a kernel of one index, and its fence"},
             {"upload", "library", "Kokkos::deep_copy from ordinary host memory"},
@@ -35,6 +36,8 @@ class RoofsJob final : public Job {
       case Row::copy:
       case Row::fill:
         return move_words(run);
+      case Row::strided:
+        return write_columns(run);
       case Row::multiply_add:
         return is_double_ ? multiply_add<double>(run) : multiply_add<float>(run);
       case Row::launch:
@@ -46,7 +49,7 @@ class RoofsJob final : public Job {
   }
 
  private:
-  enum class Row { copy, fill, multiply_add, launch, upload, download };
+  enum class Row { copy, fill, strided, multiply_add, launch, upload, download };
 
   /// The seconds that work(exec) takes.
   template <class Work>
@@ -84,9 +87,25 @@ class RoofsJob final : public Job {
     run.findings.size = {{"bytes", to_.bytes()}};
     run.findings.bytes = static_cast<double>((copies ? 2 : 1) * to_.bytes());
     if (backend.is_host()) run.findings.result = {{"streaming", stores_ == Stores::streaming}};
-    check(backend, to_, run, [](std::int64_t index) {
-      return static_cast<Word>(index - index % detail::pack_size<Word>);
+    check(backend, to_, run, first_of_pack);
+  }
+
+  void write_columns(Run& run) {
+    const Backend& backend = run.backend;
+    if (owner_ != &backend) allocate_arrays(backend);
+    const detail::StridedPart part(to_.size());
+    backend.poison(to_.data(), to_.bytes());
+    const auto work = [&](const auto& exec) { detail::strided_roof(exec, to_.data(), part); };
+    run.seconds.add(Phase::kernel, seconds_of(backend, work));
+    run.findings.size = {{"bytes", to_.bytes()}};
+    run.findings.bytes = static_cast<double>(part.rows * part.columns) * sizeof(Word);
+    check(backend, to_, run, [&](std::int64_t index) {
+      return index % part.pitch < part.columns ? first_of_pack(index) : ~Word{0};
     });
+  }
+
+  static Word first_of_pack(std::int64_t index) {
+    return static_cast<Word>(index - index % detail::pack_size<Word>);
   }
 
   /// They serve all runs on a backend, since touching them first takes longer than many runs do.
