@@ -23,6 +23,13 @@ def main() -> None:
         metavar="FILE.md",
         help="your own discussion and statement of AI use",
     )
+    parser.add_argument(
+        "--problem",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="only this problem, and in more detail; may be repeated",
+    )
     arguments = parser.parse_args()
     require("pandas", "matplotlib", "jinja2", *(["markdown"] if arguments.discussion else []))
     from study.page import write_report
@@ -30,9 +37,10 @@ def main() -> None:
     from study.study import study_of
 
     with exit_on_bad_input():
-        records = load(arguments.records)
+        records = load(arguments.records, arguments.problem)
         warn(*records.warnings())
-        print(write_report(study_of(records), arguments.discussion, arguments.folder))
+        study, detailed = study_of(records), bool(arguments.problem)
+        print(write_report(study, arguments.discussion, arguments.folder, detailed))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from .words import power, printable, whole
 
 # Files go by their last name, since the same mesh lies elsewhere on each machine.
 FILES = ("mesh", "scene", "input", "points", "matrix", "vector")
+# The settings that change how a job is launched, and not what it computes.
+SHAPE = ("team_size", "vector_length")
 
 
 class Case(NamedTuple):
@@ -99,3 +101,9 @@ def case_of(record: Fields) -> Case:
         besides=", ".join(others),
         identity=", ".join([*settings, extent, *others, *placing]),
     )
+
+
+def unshaped_identity(record: Fields) -> str:
+    """The same for all runs of a sweep over team sizes and vector lengths."""
+    settings = {k: v for k, v in record.part("settings").values.items() if k not in SHAPE}
+    return case_of(Fields({**record.values, "settings": settings})).identity

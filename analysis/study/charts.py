@@ -18,6 +18,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
+from .names import Name, write_names
 from .problems import POLICIES
 from .words import TIME_UNITS, power, shortened
 
@@ -126,6 +127,15 @@ def draw_line(
         draw_points(axes, x, y, style, hollow, alpha=alpha)
 
 
+def draw_roof(axes: Axes, slope: float, peak: float, dashes: str = "-") -> None:
+    """Across the x axis as it is. The area under a solid roof is shaded."""
+    left, right = axes.get_xlim()
+    x, y = [left, peak / slope, right], [left * slope, peak, peak]
+    axes.plot(x, y, color=BLACK, linestyle=dashes, linewidth=1.1, zorder=1)
+    if dashes == "-":
+        axes.fill_between(x, y, 1e-30, color=BACKGROUND, zorder=0)
+
+
 def number_tick(value: float) -> str:
     if 0.000999 < value < 1e5:
         return f"{value:,g}"
@@ -200,7 +210,12 @@ def legend_rows(labels: list[str]) -> int:
     return len(labels)
 
 
-def png(figure: Figure, keys: dict[str, Line2D] | None = None, title: str = "") -> bytes:
+def png(
+    figure: Figure,
+    keys: dict[str, Line2D] | None = None,
+    title: str = "",
+    names: dict[Axes, list[Name]] | None = None,
+) -> bytes:
     """The finished figure, made taller by its title and its legend."""
     # matplotlib hides a label that starts with an underscore.
     labels = [f" {shortened(name, 50)}" for name in keys or ()]
@@ -215,6 +230,8 @@ def png(figure: Figure, keys: dict[str, Line2D] | None = None, title: str = "") 
         figure.legend(keys.values(), labels, ncol=math.ceil(len(labels) / rows), **place)
     # Laid out here and not by savefig, which would draw it all twice.
     ConstrainedLayoutEngine(rect=(0, 0, 1, plots / height)).execute(figure)
+    for axes, own in (names or {}).items():
+        write_names(axes, own)
     file = io.BytesIO()
     figure.savefig(file, format="png", metadata={"Software": None})
     return file.getvalue()

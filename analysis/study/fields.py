@@ -34,6 +34,12 @@ class Fields:
     def part(self, key: str) -> Fields:
         return Fields(self.typed(key, dict, "an object"), f"{self.path}{key}.")
 
+    def parts(self, key: str) -> list[Fields]:
+        listed = Fields(
+            {str(i): v for i, v in enumerate(self.typed(key, list, "a list"))}, f"{self.path}{key}."
+        )
+        return [listed.part(place) for place in listed.values]
+
     def flag(self, key: str) -> bool:
         return bool(self.typed(key, bool, "true or false"))
 

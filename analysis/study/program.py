@@ -16,8 +16,10 @@ Record = dict[str, Any]
 GPUS = ("cuda", "hip")
 
 
-def json_lines(command: Sequence[object], threads: int | None = None) -> list[Record]:
-    """What a command prints. If it fails, this script ends with its message."""
+def json_lines(
+    command: Sequence[object], threads: int | None = None, log: Path | None = None
+) -> list[Record]:
+    """What a command prints. If it fails, this script ends with its message and its log's."""
     environment = {**os.environ, **({"OMP_NUM_THREADS": str(threads)} if threads else {})}
     words = [str(word) for word in command]
     try:
@@ -25,7 +27,8 @@ def json_lines(command: Sequence[object], threads: int | None = None) -> list[Re
     except OSError as error:
         sys.exit(f"Cannot run {words[0]}: {error.strerror}")
     if done.returncode != 0:
-        sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
+        logged = log.read_text("utf-8", "replace")[:2000] if log and log.exists() else ""
+        sys.exit(f"{' '.join(words)} failed:\n{done.stderr}{logged}")
     return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
 
 

@@ -4,11 +4,12 @@ import json
 import math
 import statistics
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from .cases import case_of
-from .fields import BadRecord, Fields
+from .cases import SHAPE, case_of, unshaped_identity
+from .fields import BadRecord, Fields, is_number
+from .profiles import profile_of
 from .program import GPUS
 from .words import printable
 
@@ -89,11 +90,39 @@ def timing(record: Fields) -> Row:
 
 
 def work(record: Fields) -> Row:
-    footprint, counts = record.part("footprint"), record.part("counts")
+    footprint, counts, size = map(record.part, ("footprint", "counts", "size"))
     return {
+        **{
+            key: size.number(key) if is_number(size.values.get(key)) else math.nan
+            for key in ("rows", "triangles")
+        },
         **{key: record.number(key) for key in ("flops", "bytes")},
         **{f"{key}_bytes": footprint.number(key) for key in ("input", "output")},
         **{key: counts.number(key) for key in ("node_tests", "triangle_tests")},
+    }
+
+
+def launch_shape(record: Fields) -> Row:
+    team, settings = record.part("team"), record.part("settings")
+    return {
+        "team_size": team.number("size", settings.number("team_size")),
+        "vector_length": team.number("vector_length", settings.number("vector_length")),
+        "reshaped": any(key in settings for key in SHAPE),
+        "unshaped_identity": unshaped_identity(record),
+    }
+
+
+def machine_of(record: Fields) -> Row:
+    machine = record.part("machine")
+    warp = 64 if record.text("backend") == "hip" else 32
+    return {
+        **{key: machine.number(key) for key in ("multiprocessors", "clock_hertz", "memory_bytes")},
+        **{key: machine.text(key) for key in ("driver", "binding", "affinity")},
+        "batch_job": machine.text("job"),
+        "warp_width": machine.number("vector_width")
+        if machine.number("vector_width") > 0
+        else warp,
+        "busy_cores": record.number("busy_cores", 0),
     }
 
 
@@ -118,12 +147,16 @@ def row_of(record: Fields) -> Row:
         "suite_case": bench.text("case"),
         **case_of(record)._asdict(),
         "precision": settings.text("precision") or "float",
+        "mesh": PurePosixPath(settings.text("mesh")).name,
         "target": settings.text("to") or "surface",
         "plain": all(k in ("mesh", "to") or v is False for k, v in settings.values.items()),
         **verdict(record),
         "ran": bool(record.part("size").values) or "seconds" in record,
         **timing(record),
         **work(record),
+        **launch_shape(record),
+        **machine_of(record),
+        **profile_of(record),
         "reference_variant": reference.text("variant") if on_serial else "",
         "reference_seconds": reference.number("seconds") or math.nan,
         "reference_extrapolated": reference.flag("extrapolated"),

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,13 +13,14 @@ import pandas as pd
 from .cases import Case
 from .platforms import HARDWARE, with_platforms
 from .problems import problems_in_order, variant_order
-from .records import SCHEMA, Skipped, read
-from .words import count_of
+from .records import SCHEMA, BadInput, Skipped, read
+from .words import count_of, join_words
 
 # A row of the table, with its columns as attributes.
 Run = Any
 
 JOB_KEYS = ["problem", "series", "n"]
+SHAPE_SWEEP = ["platform", "problem", "variant", "unshaped_identity"]
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,14 @@ def in_order(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.loc[keys.sort_values(list(keys)).index].reset_index(drop=True)
 
 
-def load(paths: Iterable[Path]) -> Records:
+def load(paths: Iterable[Path], problems: Collection[str] = ()) -> Records:
+    """With the roofs, and with all problems if none is named."""
     rows, skipped = read(paths)
+    present = dict.fromkeys(row["problem"] for row in rows)
+    for problem in problems:
+        if problem not in present:
+            raise BadInput(f"no record is of {problem}; they are of {join_words(present, 20)}")
+    rows = [row for row in rows if not problems or row["problem"] in (*problems, "roofs")]
     runs = with_jobs_of_failures(with_distinct_series(with_platforms(pd.DataFrame(rows))))
     # How long a wrong answer took says nothing.
     times = [c for c in runs if c.endswith(("seconds", "quartile", "spread"))]
@@ -147,6 +154,15 @@ def without_sweeps(runs: pd.DataFrame) -> pd.DataFrame:
     usual = usual.sort_values(["alone", "runs", "threads"]).drop_duplicates(HARDWARE, keep="last")
     repeated = runs.duplicated([*HARDWARE, *JOB_KEYS, "variant"], keep=False)
     return runs[runs.platform.isin(usual.platform) | ~repeated]
+
+
+def in_shape_sweep(runs: pd.DataFrame) -> pd.Series:
+    """Whether a run is one of several that were each given a team size or a vector length."""
+    return runs.reshaped & runs.duplicated([*SHAPE_SWEEP, "reshaped"], keep=False)
+
+
+def without_shape_sweeps(runs: pd.DataFrame) -> pd.DataFrame:
+    return runs[~in_shape_sweep(runs)]
 
 
 def main_job(runs: pd.DataFrame, share: float = 0.6) -> pd.DataFrame:

@@ -48,7 +48,7 @@ def size_axis(axes: Axes, runs: pd.DataFrame, characters: int) -> None:
 
 
 def against_size(
-    panels: Sequence[Panel], quantities: Sequence[Quantity], variants: Sequence[str], title: str
+    panels: Sequence[Panel], quantities: Sequence[Quantity], variants: Sequence[str]
 ) -> Iterator[bytes]:
     """As many figures as the panels need, all on the same scales. Empty rows are left out."""
     columns = [quantity.column for quantity in quantities]
@@ -68,7 +68,7 @@ def against_size(
     apart = 1.4 / len(variants) if runs.n.nunique() == 1 else 0
     shifts = {v: math.exp(apart * (i + 0.5 - len(variants) / 2)) for i, v in enumerate(variants)}
     for batch in charts.batches(panels, 4):
-        height = 0.6 + (1.4 if len(quantities) > 1 else 2.0) * len(quantities)
+        height = 0.5 + (1.4 if len(quantities) > 1 else 1.1) * len(quantities)
         figure, grid = charts.panels(len(quantities), len(batch), height, sharex=True, sharey="row")
         for row, quantity in zip(grid, quantities):
             for axes, panel in zip(row, batch):
@@ -86,4 +86,4 @@ def against_size(
         for top, bottom, panel in zip(grid[0], grid[-1], batch):
             top.set_title(charts.wrapped(panel.title, 90 // len(batch)))
             size_axis(bottom, runs, 100 // len(batch))
-        yield charts.png(figure, keys, title)
+        yield charts.png(figure, keys)

@@ -97,6 +97,16 @@ def suite():
             yield record(*names, provenance={"threads": 1}, ranks=workers, **field)
 
 
+def tuning():
+    """A sweep over team sizes, and a run with a profile that had busy cores."""
+    names = ("closest-pair", "brute-team", "cuda")
+    for size, kernel in ((32, 3), (64, 1)):
+        yield record(*names, kernel, settings={"team_size": size})
+    kernel = {"name": "pairs", "seconds": 1, "instructions": 8e11, "memory_bytes": 1e9}
+    profile = {"kernels": [{**kernel, "issue_rate": 0.8, "memory_rate": 0.001}]}
+    yield record(*names, side=2048, profile=profile, busy_cores=1.5)
+
+
 def write(path, records):
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return path

@@ -1,4 +1,4 @@
-"""Speedups, the model, portability, scaling and the projection, against sums done by hand."""
+"""Speedups, the roofline's bound, portability and scaling, against sums done by hand."""
 
 import math
 
@@ -8,7 +8,7 @@ from pytest import approx
 from study import words
 from study.crossover import crossovers
 from study.run_table import first
-from study.sections import portability, projection, scaling
+from study.sections import portability, scaling, team_shapes
 
 FAILED, UNVERIFIED = ({"verification": {"status": status}} for status in ("failed", "skipped"))
 
@@ -82,42 +82,40 @@ def test_a_baseline_is_of_the_same_build_else_another_else_the_verification(stud
 @pytest.mark.parametrize(
     ("problem", "fields", "seconds", "limit"),
     [
-        ("matvec", {"flops": 3e12, "bytes": 1e11}, 3, "arithmetic"),
+        ("matvec", {"flops": 3e12, "bytes": 1e11}, 3, "multiply-add"),
         (
             "matvec",
             {"flops": 3e12, "bytes": 1e11, "settings": {"precision": "double"}},
             6,
-            "arithmetic",
+            "multiply-add",
         ),
-        ("transpose", {"flops": 0, "bytes": 2e11}, 2, "memory bandwidth"),
+        ("transpose", {"flops": 0, "bytes": 2e11}, 2, "copy"),
         (
             "discretize",
             {"flops": 1, "bytes": 2e11, "footprint": {"input": 0}},
             1,
-            "memory bandwidth",
+            "fill",
         ),
-        ("matvec", {"flops": 1, "bytes": 1e4}, 1e-7, "launch latency"),
+        ("matvec", {"flops": 1, "bytes": 1e4}, 1e-7, "launch"),
         # The bytes that a walk asks for would take 1000 s, but they do not come from memory.
         (
             "distance",
             {"flops": 1e12, "bytes": 1e14, "footprint": {"input": 1, "output": 1}},
             1,
-            "arithmetic",
+            "multiply-add",
         ),
     ],
 )
-def test_the_model_and_its_limit(study_from, problem, fields, seconds, limit):
+def test_the_bound_and_its_roof(study_from, problem, fields, seconds, limit):
     run = on(study_from(*roofs("serial"), record(problem, **fields)), "serial")
-    assert (run.predicted_seconds, run.limit) == (approx(1e-5 + seconds), limit)
+    assert (run.bound_seconds, run.bound_roof) == (approx(1e-5 + seconds), limit)
 
 
-def test_the_models_transfers(study_from):
+def test_transfers_at_the_roofs_of_the_link(study_from):
     work = {"flops": 0, "bytes": 3e10, "footprint": {"input": 2e10, "output": 1e10}}
     gpu = record(backend="cuda", seconds={"upload": 4, "download": 1.6}, **work)
     run = on(study_from(*roofs("cuda"), gpu), "cuda")
-    assert run.predicted_with_transfers == approx(3e-5 + 0.3 + 2 + 1)
-    assert run.miss_with_transfers == approx(2, rel=1e-4)
-    assert (run.limit, run.limit_with_transfers) == ("memory bandwidth", "transfers")
+    assert run.predicted_with_transfers - run.predicted_seconds == approx(2e-5 + 2 + 1)
 
 
 def test_no_prediction_from_another_platforms_roofs(study_from):
@@ -175,12 +173,24 @@ def test_scaling_finds_amdahls_serial_part(study_from, workers):
     assert len(study.runs) == 1
 
 
-def test_the_projection_shares_all_but_the_tree(study_from):
-    def field(side, kernel):
-        phases = {"upload": 1, "build": 2, "download": 0.5}
-        return record("distance", "tree-flat", "cuda", kernel, side=side, seconds=phases)
+def test_a_sweep_over_team_shapes_is_plotted_apart_from_the_other_runs(study_from):
+    def run(kernel, **shape):
+        return record("matvec", "team", "cuda", kernel, settings=shape)
 
-    runs = study_from(field(256, 1), field(512, 4)).runs
-    seconds = list(projection.project(runs).rows.query("gpus == 64").projected_seconds)
-    # 512 times the samples over 64 GPUs, at 8 or 4 times the kernel for each doubling of the side.
-    assert seconds == approx([3 + 4 * 8 + 0.5 * 8, 3 + 4 * 4**3 / 64 + 0.5 * 8])
+    study = study_from(
+        run(5),
+        run(6, team_size=64),
+        run(2, team_size=128),
+        run(8, team_size=4, vector_length=1),
+        run(4, team_size=4, vector_length=32),
+    )
+    assert list(study.runs.seconds) == [5]
+    assert team_shapes.sweeps_of(study.every_run)[
+        ["swept", "value", "slowdown"]
+    ].to_numpy().tolist() == [
+        ["team size", 64, 3],
+        ["team size", 128, 1],
+        ["vector length", 1, 2],
+        ["vector length", 32, 1],
+    ]
+    assert list(study_from(run(6, team_size=64)).runs.seconds) == [6]

@@ -12,7 +12,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from made_up import could_not_run, record, suite, write
+from made_up import could_not_run, record, suite, tuning, write
 from study import charts
 from study.discussion import discussion_of
 from study.page import write_report
@@ -45,14 +45,14 @@ def rows_of(path):
 @pytest.fixture
 def page_from(study_from, tmp_path, monkeypatch):
     """Its figures are drawn but not rendered, which takes most of the time."""
-    monkeypatch.setattr(charts, "png", lambda *_: b"")
+    monkeypatch.setattr(charts, "png", lambda *_, **__: b"")
     monkeypatch.setattr("study.diagrams.policies", bytes)
     monkeypatch.setattr("study.diagrams.problems", lambda _: b"")
     return lambda *records: Page(write_report(study_from(*records), None, tmp_path / "out"))
 
 
 def test_a_whole_report(script):
-    path = write(Path("r.jsonl"), [*suite(), could_not_run("matvec", "team", "cuda")])
+    path = write(Path("r.jsonl"), [*suite(), *tuning(), could_not_run("matvec", "team", "cuda")])
     path.write_text(path.read_text() + '{"schema": 1, "prob')
     done = script("report.py r.jsonl -o a/b")
     assert done.stdout == "a/b/report.html\n"
@@ -62,24 +62,57 @@ def test_a_whole_report(script):
     pictures = {path.name: path.read_bytes() for path in folder.glob("*.png")}
     embedded = [base64.b64decode(image["src"].partition(",")[2]) for image in page.all("img")]
     assert sorted(embedded) == sorted(pictures.values())
-    assert len(page.all("table")) == len(list(folder.glob("*.csv")))
+    links = {link["href"] for link in page.all("a")}
+    assert {path.name for path in folder.glob("*.csv")} <= links
+    (source,) = (link for link in links if link.endswith("/lbvh_flat.hpp"))
+    assert (folder / source).is_file()
     for name in (
-        *("policies", "roofline-one", "distance-time-knot-to-surface", "closest-pair-speedup"),
-        *("ladder-surface", "closest-pair-gpu-and-cpu", "closest-pair-transfers", "model-one"),
-        *("cascade", "scaling-threads", "scaling-ranks", "projection"),
+        *("policies", "roofline-one", "distance-time-knot-to-surface", "ladder-surface"),
+        *("closest-pair-gpu-and-cpu", "model-one", "team-shapes", "instruction-roofline-cuda"),
     ):
         assert pictures[f"{name}.png"].startswith(b"\x89PNG")
     for words in (
         # 750 flops for each of 512³ samples at 2 TFLOP/s, against 50,000 at 10 GFLOP/s.
         "takes 50.3 ms with tree-hierarchical on cuda, 13,300×† as fast as brute-flat on Serial",
         "† Rests on an extrapolation.",
-        "75 of 76 runs passed verification, 1 failed and 1 line could not be used",
+        "78 of 79 runs passed verification, 1 failed and 1 line could not be used",
         "out of memory",
-        "Projected, not measured",
-        "No job to the vertices",
+        "In brief The model predicts",
+        "Other programs kept up to 1.50 of the cores busy during 1 run, on cuda",
+        "the best team size is 64 for closest-pair brute-team (the worst takes 3.00× as long)",
+        "instruction issue limits 1",
     ):
         assert words in page.text
     assert float(rows_of(folder / "fastest.csv")[0]["seconds"]) == pytest.approx(0.050341648)
+
+
+def test_one_problem_alone_in_more_detail(script):
+    write(Path("r.jsonl"), suite())
+    script("report.py r.jsonl -o out --problem closest-pair")
+    assert "lbvh-flat" not in Page(Path("out/report.html")).text
+    assert {row["problem"] for row in rows_of(Path("out/predictions.csv"))} == {"closest-pair"}
+    assert Path("out/closest-pair-speedup.png").exists()
+    assert Path("out/roofline-one.png").exists()
+
+    error = script("report.py r.jsonl -o other --problem distance --problem fft", 2).stderr
+    assert "no record is of fft; they are of roofs, closest-pair and distance" in error
+
+
+def test_the_table_of_predictions(page_from, tmp_path):
+    made = [r for r in suite() if r["problem"] != "distance" and r["backend"] == "cuda"]
+    for number, one in enumerate(made):
+        one["bench"] = {"case": f"case {number}"}
+    page_from(*made, could_not_run("matvec", "team", "cuda"))
+    rows = rows_of(tmp_path / "out/predictions.csv")
+    assert {
+        (r["problem"], r["variant"], r["backend"], r["case"], float(r["measured"])) for r in rows
+    } == {
+        (r["problem"], r["variant"], "cuda", r["bench"]["case"], r["seconds"]["kernel"])
+        for r in made
+        if r["problem"] != "roofs"
+    }
+    assert sorted(row["calibration"] for row in rows) == ["False"] * 6 + ["True"] * 4
+    assert all(float(row["predicted"]) > 0 for row in rows)
 
 
 def test_one_record_with_only_the_fixed_fields(page_from):

@@ -35,7 +35,7 @@ def time_picture(best: pd.DataFrame) -> bytes:
             moved = runs.assign(seconds=runs.seconds_with_transfers, spread=float("nan"))
             lines[f"{platform}, with transfers"] = moved
     styles = charts.assign_styles(lines)
-    figure, grid = charts.panels(1, len(RANGES), 2.7)
+    figure, grid = charts.panels(1, len(RANGES), 1.8)
     for axes, (low, high) in zip(grid[0], RANGES):
         axes.set(title=f"n = {power(2, low)} to {power(2, high)}", ylabel="Time")
         shown = {name: between(runs, low, high) for name, runs in lines.items()}
@@ -52,7 +52,6 @@ def time_picture(best: pd.DataFrame) -> bytes:
     return charts.png(
         figure,
         charts.legend_entries(styles) | charts.caveat_entries(best.extrapolated.any()),
-        "The closest pair, by comparing all pairs",
     )
 
 
@@ -64,15 +63,3 @@ def transfer_lines(runs: pd.DataFrame) -> dict[tuple[str, str], pd.DataFrame]:
         for column, way in TRANSFERS.items()
     }
     return {key: line for key, line in lines.items() if len(line)}
-
-
-def transfer_picture(runs: pd.DataFrame) -> bytes:
-    lines = {": ".join(key): line for key, line in transfer_lines(runs).items()}
-    styles = charts.assign_styles(lines)
-    figure, ((axes,),) = charts.panels(1, 1, 2.2)
-    for name, line in lines.items():
-        draw(axes, line, Quantity("transfer", name), styles[name])
-    charts.log_scale(axes, "y", runs[list(TRANSFERS)].to_numpy().ravel(), charts.time_tick)
-    size_axis(axes, runs, 100)
-    axes.set_ylabel("Time")
-    return charts.png(figure, charts.legend_entries(styles), "Transfers of the closest pair")

@@ -26,12 +26,12 @@ COSTS = (
 )
 
 
-def cost_pictures(series: pd.DataFrame, name: str) -> Iterator[bytes]:
+def cost_pictures(series: pd.DataFrame, with_rates: bool) -> Iterator[bytes]:
     panels = [Panel(p, series[series.platform == p]) for p in platforms_of(series)]
-    return against_size(panels, COSTS, variants_of(series), name)
+    return against_size(panels, COSTS if with_rates else COSTS[:1], variants_of(series))
 
 
-def speedup_pictures(series: pd.DataFrame, name: str) -> Iterator[bytes]:
+def speedup_pictures(series: pd.DataFrame) -> Iterator[bytes]:
     kinds = {
         "hardware": "Over itself\non Serial",
         "overall": f"Over {first(series).naive_variant}\non Serial",
@@ -47,7 +47,7 @@ def speedup_pictures(series: pd.DataFrame, name: str) -> Iterator[bytes]:
         if first(runs).gpu:
             moved = {q.column: runs[f"{q.column}_with_transfers"] for q in quantities}
             panels.append(Panel(f"{platform}, with transfers", runs.assign(**moved)))
-    return against_size(panels, quantities, variants_of(series), f"Speedups of {name}")
+    return against_size(panels, quantities, variants_of(series))
 
 
 def speedup_columns(runs: pd.DataFrame, kind: str, heading: str) -> list[Column]:

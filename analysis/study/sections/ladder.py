@@ -56,7 +56,7 @@ def picture(job: pd.DataFrame) -> bytes:
     titles |= {
         k: f"{name.capitalize()} a sample" for k, name in TESTS.items() if job[k].notna().any()
     }
-    height = 0.6 + job.variant.nunique() * (0.08 + 0.125 * len(styles))
+    height = 0.6 + job.variant.nunique() * (0.06 + 0.1 * len(styles))
     widths = {"width_ratios": [1.5, 1, 1][: len(titles)]}
     figure, grid = charts.panels(1, len(titles), height, sharey=True, gridspec_kw=widths)
     for axes, (column, title) in zip(grid[0], titles.items()):
@@ -65,7 +65,7 @@ def picture(job: pd.DataFrame) -> bytes:
     keys = charts.legend_entries(styles, linestyle="") | charts.caveat_entries(
         job.extrapolated.any()
     )
-    return charts.png(figure, keys, f"distance at {first(job).job}")
+    return charts.png(figure, keys)
 
 
 def work_sentence(runs: pd.DataFrame, before: str, after: str) -> str:

@@ -3,13 +3,11 @@
 import math
 import statistics
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 
-from .. import charts
 from ..run_table import (
     first,
     groups,
@@ -19,7 +17,7 @@ from ..run_table import (
     variants_of,
     with_several_variants,
 )
-from ..words import join_words, percent, shortened
+from ..words import join_words
 
 
 def with_efficiency(job: pd.DataFrame) -> pd.DataFrame:
@@ -76,51 +74,3 @@ def best_without_gaps(rows: pd.DataFrame) -> pd.DataFrame:
 def platform_letters(jobs: list[pd.DataFrame]) -> dict[str, str]:
     platforms = enumerate(platforms_of(passed(pd.concat(jobs))))
     return {name: string.ascii_uppercase[i] if i < 26 else str(i + 1) for i, name in platforms}
-
-
-def draw_cascade(grid: list[Axes], job: pd.DataFrame, letters: dict[str, str]) -> None:
-    """Sewall's three parts: the lines, each variant's order of platforms, and the metric."""
-    lines, order, bars = grid
-    rows, count = list(scores(job)), passed(job).platform.nunique()
-    styles = charts.assign_styles(variants_of(job))
-    for place, row in enumerate(rows):
-        style = styles[row["variant"]]
-        runs = passed(job[job.variant == row["variant"]]).sort_values(
-            "efficiency", ascending=False, kind="stable"
-        )
-        ranks = pd.Series(range(1, len(runs) + 1), index=runs.index, dtype=float)
-        charts.draw_line(lines, ranks, runs.efficiency, style, runs.extrapolated)
-        order.plot([-0.7, -0.2, 0.3], [place] * 3, markevery=[1], **style._asdict())
-        for rank, platform in zip(ranks, runs.platform):
-            order.text(rank, place, letters[platform], ha="center", va="center_baseline", size=7.5)
-        known = not row["gaps"]
-        if known:
-            bars.barh(place, row["portability"], 0.62, color=style.color)
-        words = percent(row["portability"]) if known else "not known"
-        charts.label(bars, words, row["portability"] if known else 0, place)
-    lines.set(xlim=(0.7, count + 0.3), ylim=(-0.06, 1.06), xticks=range(1, count + 1))
-    lines.set_yticks([0, 0.5, 1], ["0", "50%", "100%"])
-    lines.set_ylabel("Efficiency")
-    lines.set_title(shortened(first(job).problem, 30), loc="left")
-    order.set(xlim=(-0.9, count + 0.6), xticks=[])
-    order.set_yticks(range(len(rows)), [shortened(row["variant"], 20) for row in rows])
-    order.tick_params(length=0, labelcolor=charts.BLACK)
-    bars.set(xlim=(0, 1.3), xticks=[], yticks=[])
-    for axes, title in ((order, "Its platforms"), (bars, "Portability")):
-        axes.set_ylim(max(len(rows), 5) - 0.5, -0.5)
-        axes.set_title(title, fontweight="normal", fontsize=7.5, loc="left")
-        axes.grid(visible=False)
-        axes.spines[:].set_visible(False)
-
-
-def cascades(jobs: Sequence[pd.DataFrame], letters: dict[str, str]) -> bytes:
-    heights = [0.15 * max(job.variant.nunique(), 5) for job in jobs]
-    shape = {"width_ratios": [2.4, 0.6 + 0.16 * len(letters), 1.3], "height_ratios": heights}
-    figure, grid = charts.panels(
-        len(jobs), 3, 0.2 + sum(heights) + 0.45 * len(jobs), gridspec_kw=shape
-    )
-    for row, job in zip(grid, jobs):
-        draw_cascade(row, job, letters)
-    grid[-1, 0].set_xlabel("Each variant's platforms, from its best to its worst")
-    keys = {f"{mark}: {p}": charts.Style("none", "", "").key() for p, mark in letters.items()}
-    return charts.png(figure, keys | charts.caveat_entries(any(j.extrapolated.any() for j in jobs)))

@@ -52,23 +52,14 @@ def main_sweeps(sweeps: list[pd.DataFrame], workers: str) -> dict[str, pd.DataFr
 def picture(sweeps: dict[str, pd.DataFrame], workers: str) -> bytes:
     styles = charts.assign_styles(sweeps)
     every = pd.concat(sweeps.values())
-    figure, ((speedup, efficiency),) = charts.panels(1, 2, 2.7)
+    figure, ((axes,),) = charts.panels(1, 1, 1.6)
     for name, sweep in sweeps.items():
-        for axes, y in ((speedup, sweep.speedup), (efficiency, sweep.efficiency)):
-            charts.draw_line(axes, sweep.workers, y, styles[name], sweep.scaling_extrapolated)
-    ideal = {"color": charts.GREY, "linewidth": 0.7, "zorder": 1}
-    most = every.workers.max()
-    starts = {first(sweep).workers for sweep in sweeps.values()}
-    for start in starts:
-        speedup.plot([start, most], [1, most / start], **ideal)
-    efficiency.axhline(1, **ideal)
-    charts.log_scale(speedup, "y", [*every.speedup, most / min(starts)], most=8)
-    efficiency.set_ylim(0, 1.08 * every.efficiency.max())
-    efficiency.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
-    for axes, title in ((speedup, "Speedup"), (efficiency, "Parallel efficiency")):
-        charts.size_scale(axes, {count: whole(count) for count in every.workers}, 50)
-        axes.set(title=title, xlabel=workers)
-    keys = charts.legend_entries(styles) | {
-        "ideal": charts.Style(charts.GREY, "", "-").key(**ideal)
-    }
+        charts.draw_line(
+            axes, sweep.workers, sweep.efficiency, styles[name], sweep.scaling_extrapolated
+        )
+    axes.axhline(1, color=charts.GREY, linewidth=0.7, zorder=1)
+    axes.set(ylim=(0, 1.08 * every.efficiency.max()), xlabel=workers, ylabel="Parallel efficiency")
+    axes.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
+    charts.size_scale(axes, {count: whole(count) for count in every.workers}, 100)
+    keys = charts.legend_entries(styles)
     return charts.png(figure, keys | charts.caveat_entries(every.extrapolated.any()))

@@ -1,0 +1,63 @@
+"""From a variant's work to seconds:
+
+    build + launches + memory + operations + latency
+
+The last two are Graham's bound: with P threads at work, W operations in tasks of S each take at
+most W / P + S (1 - 1 / P) steps. If the second part is the larger, the machine is not full.
+"""
+
+import math
+from typing import NamedTuple
+
+from ..roofs import Roofs
+from .job import Job, Work
+from .variants import CACHE_LINE, SECTOR
+
+PACK = 16  # the bytes in each access of the strided roof
+# A multiprocessor holds this many threads, in at most this many teams.
+RESIDENT_THREADS, RESIDENT_TEAMS = 2048, 32
+# Arithmetic waits some 4 cycles for a result, so 4 warps fill each of a multiprocessor's 4 units.
+THREADS_FOR_ARITHMETIC = 4 * 4 * 32
+
+
+class Terms(NamedTuple):
+    """Seconds, or factors on them."""
+
+    build_launches: float
+    build: float
+    launches: float
+    memory: float
+    operations: float
+    latency: float
+
+
+def threads_at_work(job: Job, work: Work) -> float:
+    if not job.gpu:
+        return max(job.threads, 1)
+    resident = min(RESIDENT_THREADS, RESIDENT_TEAMS * job.team)
+    useful = resident if work.waits else min(resident, THREADS_FOR_ARITHMETIC)
+    return max(job.threads * useful / RESIDENT_THREADS, 1)
+
+
+def memory_seconds(job: Job, work: Work, roofs: Roofs) -> float:
+    copy = roofs.copy_levels.at(work.array)
+    fill = roofs.fill_levels.at(work.array)
+    access = PACK * roofs.strided_levels.at(work.array)
+    if math.isnan(access):  # Without that roof, an access costs the bytes that it moves.
+        access = (SECTOR if job.gpu else CACHE_LINE) * copy
+    return work.copied * copy + work.filled * fill + work.strided * access
+
+
+def terms_at_roofs(job: Job, work: Work, roofs: Roofs) -> Terms:
+    """As if an operation, or the building of a triangle, cost one flop."""
+    flop = 1 / roofs.flops(job.precision)
+    step = flop * max(job.threads, 1)  # on one thread
+    threads = threads_at_work(job, work)
+    return Terms(
+        build_launches=roofs.launch if work.built > 0 else 0,
+        build=work.built * flop if work.built > 0 else 0,
+        launches=work.launches * roofs.launch,
+        memory=memory_seconds(job, work, roofs),
+        operations=step * work.operations / threads,
+        latency=step * work.operations / max(work.tasks, 1) * (1 - 1 / threads),
+    )
