@@ -35,7 +35,7 @@ endforeach()
 string(COMPARE NOTEQUAL ${device} cpu for_gpu)
 
 nanobind_add_module(nearfield_python NB_DOMAIN nearfield_${device} NB_SUPPRESS_WARNINGS
-  kokkos_thread.cpp module.cpp)
+  kokkos_thread.cpp module.cpp static_destructors.cpp)
 target_compile_options(nanobind-static PRIVATE -w)
 set_target_properties(nearfield_python PROPERTIES
   OUTPUT_NAME _${device} LIBRARY_OUTPUT_DIRECTORY "${NEARFIELD_PYTHON_PACKAGE}"
@@ -48,6 +48,7 @@ target_link_libraries(nearfield_link_only INTERFACE $<LINK_ONLY:nearfield_librar
 target_link_libraries(nearfield_python PRIVATE nearfield_link_only Threads::Threads)
 # Another module's Kokkos must not take the place of this one.
 target_link_options(nearfield_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+target_link_options(nearfield_python PRIVATE LINKER:--wrap=__cxa_atexit) # static_destructors.cpp
 
 if(for_gpu)
   include(ExternalProject)
