@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "library/band/block_order.hpp"
 #include "library/band/lists.hpp"
-#include "variants/tree/radix_sort.hpp"
 
 namespace nearfield::detail {
 namespace {
@@ -87,15 +87,8 @@ template <class Exec>
 Array<Vec3i, Exec> sorted_blocks(const Exec& exec, const Array<Vec3i, Exec>& unsorted) {
   const auto count = static_cast<std::int64_t>(unsorted.size());
   if (count < 2) return unsorted;
-  KeyedValues<Exec> order{uninitialized<std::uint64_t, Exec>("nearfield::band::keys", count),
-                          uninitialized<int, Exec>("nearfield::band::order", count)};
-  Kokkos::parallel_for(
-      "nearfield::band::keys", range(exec, count), KOKKOS_LAMBDA(int i) {
-        order.keys(i) = block_key(unsorted(i));
-        order.values(i) = i;
-      });
-  Arena<Exec> no_room;
-  radix_sort(exec, order, block_key_bits, no_room);
+  const KeyedValues<Exec> order = order_blocks(
+      exec, unsorted, KOKKOS_LAMBDA(const Vec3i& block) { return block_key(block); });
   const auto sorted = uninitialized<Vec3i, Exec>("nearfield::band::blocks", count);
   Kokkos::parallel_for(
       "nearfield::band::reorder", range(exec, count),

@@ -1,28 +1,12 @@
 #include "library/band/interior.hpp"
 
 #include "kernels/sign/octree.hpp"
+#include "library/band/block_order.hpp"
 #include "library/band/blocks.hpp"
 #include "library/band/lists.hpp"
-#include "variants/tree/radix_sort.hpp"
 
 namespace nearfield::detail {
 namespace {
-
-template <class Exec>
-Array<std::uint64_t, Exec> sorted_octree_keys(const Exec& exec, const Array<Vec3i, Exec>& blocks) {
-  const auto count = static_cast<std::int64_t>(blocks.size());
-  KeyedValues<Exec> order{uninitialized<std::uint64_t, Exec>("nearfield::band::keys", count),
-                          uninitialized<int, Exec>("nearfield::band::order", count)};
-  Kokkos::parallel_for(
-      "nearfield::band::octree_keys", range(exec, count), KOKKOS_LAMBDA(int i) {
-        order.keys(i) = octree_key(blocks(i));
-        order.values(i) = i;
-      });
-  Arena<Exec> no_room;
-  radix_sort(exec, order, block_key_bits, no_room);
-  exec.fence();  // the values end here
-  return order.keys;
-}
 
 /// The eight parts, of that `side`, of each of the `parents`.
 template <class Exec>
@@ -44,7 +28,9 @@ Array<OctreeNode, Exec> judge_parts(const Exec& exec, const Octree& octree,
 template <class Exec>
 Interior<Exec> find_interior(const Exec& exec, const Solid& solid, const SampleGrid& grid,
                              const Array<Vec3i, Exec>& near) {
-  const auto keys = sorted_octree_keys(exec, near);
+  const auto keys = order_blocks(
+                        exec, near, KOKKOS_LAMBDA(const Vec3i& block) { return octree_key(block); })
+                        .keys;
   const Octree octree{solid, grid, keys.data(), static_cast<int>(keys.size())};
   int side = largest_cell_side;
   while (2 * side < max_component(grid.shape)) side *= 2;

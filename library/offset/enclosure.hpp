@@ -12,8 +12,7 @@ template <class Exec>
 Array<Vec3i, Exec> missing_blocks(const Exec& exec, const SampledLevel<Exec>& sampled) {
   const BlockLayers layers = sampled.layers();
   const LayerBits* inside = sampled.inside.data();
-  const auto slots =
-      uninitialized<int, Exec>("nearfield::offset::missing", size_of(sampled.blocks));
+  const auto slots = uninitialized<int, Exec>("nearfield::offset::missing", sampled.blocks.size());
   Kokkos::parallel_for(
       "nearfield::offset::missing", range(exec, slots.size()), KOKKOS_LAMBDA(int block) {
         slots(block) = 0;
@@ -29,7 +28,7 @@ Array<Vec3i, Exec> missing_blocks(const Exec& exec, const SampledLevel<Exec>& sa
       });
   const auto repeated = sorted_blocks(
       exec, select_items<Vec3i>(
-                "nearfield::offset::missing", exec, size_of(sampled.neighbours),
+                "nearfield::offset::missing", exec, sampled.neighbours.size(),
                 KOKKOS_LAMBDA(int i) {
                   return (slots(i / neighbourhood_size) >> i % neighbourhood_size & 1) != 0;
                 },
@@ -39,7 +38,7 @@ Array<Vec3i, Exec> missing_blocks(const Exec& exec, const SampledLevel<Exec>& sa
                 }));
   if (repeated.size() == 0) return {};
   return select_items<Vec3i>(
-      "nearfield::offset::distinct", exec, size_of(repeated),
+      "nearfield::offset::distinct", exec, repeated.size(),
       KOKKOS_LAMBDA(int i) { return i == 0 || !(repeated(i) == repeated(i - 1)); },
       KOKKOS_LAMBDA(int i) { return repeated(i); });
 }
@@ -48,7 +47,7 @@ template <class Exec>
 void drop_lone_samples(const Exec& exec, SampledLevel<Exec>& sampled) {
   const BlockLayers layers = sampled.layers();
   const auto before = sampled.inside;
-  const auto after = uninitialized<LayerBits, Exec>("nearfield::offset::inside", size_of(before));
+  const auto after = uninitialized<LayerBits, Exec>("nearfield::offset::inside", before.size());
   Kokkos::parallel_for(
       "nearfield::offset::lone_samples", range(exec, after.size()), KOKKOS_LAMBDA(int layer) {
         after(layer) = before(layer) ^ lone_samples(layers, before.data(), layer);

@@ -21,7 +21,7 @@ struct StripList {
                       double width) {
     return {shell, faces, width,
             number_items(
-                "nearfield::offset::strips", exec, size_of(faces),
+                "nearfield::offset::strips", exec, faces.size(),
                 KOKKOS_LAMBDA(int i) { return FaceStrips(shell.facet(faces(i)), width).count(); })};
   }
 
@@ -54,7 +54,7 @@ MeshView<Exec> join_exposed(const Exec& exec, const MeshView<Exec>& mesh, const 
         return count;
       });
 
-  const int old_vertices = size_of(mesh.vertices);
+  const int old_vertices = mesh.vertices.extent_int(0);
   const auto vertices = uninitialized<Vec3d, Exec>(
       "nearfield::offset::exposed", old_vertices + std::int64_t{4} * stretches.total);
   const auto triangles = uninitialized<Vec3i, Exec>("nearfield::offset::cut", 2 * stretches.total);
@@ -93,12 +93,12 @@ MeshView<Exec> exposed_faces(const Exec& exec, const MeshView<Exec>& mesh,
       });
 
   const auto whole = select_items<Vec3i>(
-      "nearfield::offset::whole", exec, size_of(faces),
+      "nearfield::offset::whole", exec, faces.size(),
       KOKKOS_LAMBDA(int i) { return seen(i) == exposed; },
       KOKKOS_LAMBDA(int i) { return mesh.triangles(faces(i)); });
   if (whole.size() == mesh.triangles.size()) return mesh;
   const auto partly = select_items<int>(
-      "nearfield::offset::partly", exec, size_of(faces),
+      "nearfield::offset::partly", exec, faces.size(),
       KOKKOS_LAMBDA(int i) { return seen(i) == exposed + buried; },
       KOKKOS_LAMBDA(int i) { return faces(i); });
   return join_exposed(exec, mesh, exposure, whole, partly);

@@ -15,10 +15,10 @@ namespace nearfield::detail {
 template <class Exec>
 Array<int, Exec> faces_within(const Exec& exec, const Skin<Exec>& skin,
                               const Array<Vec3d, Exec>& points, double reach) {
-  const auto faces = uninitialized<int, Exec>("nearfield::offset::closest", size_of(points));
-  const auto distances = uninitialized<float, Exec>("nearfield::offset::gaps", size_of(points));
+  const auto faces = uninitialized<int, Exec>("nearfield::offset::closest", points.size());
+  const auto distances = uninitialized<float, Exec>("nearfield::offset::gaps", points.size());
   skin.to_faces().answer(
-      Samples::list(points.data(), size_of(points)),
+      Samples::list(points.data(), points.extent_int(0)),
       {distances.data(), faces.data(), nullptr, nullptr, static_cast<float>(reach)});
   exec.fence();  // `distances` ends here
   return faces;
@@ -31,7 +31,7 @@ Array<Vec3d, Exec> vertex_normals(const Exec& exec, const Skin<Exec>& skin, doub
                                   const LayerBits* inside) {
   const auto faces = faces_within(exec, skin, vertices, vertex_tolerance * spacing);
   const MeshView<Exec> mesh = skin.faces();
-  const auto normals = uninitialized<Vec3d, Exec>("nearfield::offset::normals", size_of(vertices));
+  const auto normals = uninitialized<Vec3d, Exec>("nearfield::offset::normals", vertices.size());
   Kokkos::parallel_for(
       "nearfield::offset::normals", range(exec, normals.size()), KOKKOS_LAMBDA(int vertex) {
         normals(vertex) = {};
@@ -62,8 +62,8 @@ KeyedValues<Exec> settle_on_mesh(const Exec& exec, const Skin<Exec>& skin, const
   const auto faces = faces_within(exec, skin, places, spacing);
   const MeshView<Exec> mesh = skin.faces();
   const KeyedValues<Exec> cells{
-      uninitialized<std::uint64_t, Exec>("nearfield::offset::cells", size_of(places)),
-      uninitialized<int, Exec>("nearfield::offset::features", size_of(places))};
+      uninitialized<std::uint64_t, Exec>("nearfield::offset::cells", places.size()),
+      uninitialized<int, Exec>("nearfield::offset::features", places.size())};
   Kokkos::parallel_for(
       "nearfield::offset::settle", range(exec, places.size()), KOKKOS_LAMBDA(int i) {
         cells.keys(i) = no_key;
@@ -95,10 +95,16 @@ Array<FeatureVertex, Exec> find_features(const Exec& exec, const Skin<Exec>& ski
     if (size == 0) return TangentPlanes::Feature{};
     return planes.feature_of(Polygon::of(&contour.triangles(triangle), size));
   };
+  // Few polygons have one, so their places are computed again, and not stored for all.
+  const auto is_sharp =
+      uninitialized<bool, Exec>("nearfield::offset::is_sharp", contour.triangles.size());
+  Kokkos::parallel_for(
+      "nearfield::offset::is_sharp", range(exec, is_sharp.size()),
+      KOKKOS_LAMBDA(int triangle) { is_sharp(triangle) = feature_at(triangle).found; });
   const auto polygons = indices_where(
-      "nearfield::offset::sharp", exec, size_of(contour.triangles),
-      KOKKOS_LAMBDA(int triangle) { return feature_at(triangle).found; });
-  const int count = size_of(polygons);
+      "nearfield::offset::sharp", exec, is_sharp.size(),
+      KOKKOS_LAMBDA(int triangle) { return is_sharp(triangle); });
+  const int count = polygons.extent_int(0);
   if (count == 0) return {};
   const auto places = uninitialized<Vec3d, Exec>("nearfield::offset::features", count);
   Kokkos::parallel_for(

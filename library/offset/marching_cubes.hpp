@@ -19,7 +19,7 @@ struct Contour {
 template <class Exec>
 Array<CubeCase, Exec> upload_cube_cases(const Exec& exec) {
   const auto& table = cube_cases();
-  const auto cases = uninitialized<CubeCase, Exec>("nearfield::offset::cases", size_of(table));
+  const auto cases = uninitialized<CubeCase, Exec>("nearfield::offset::cases", table.size());
   Kokkos::deep_copy(exec, cases,
                     Kokkos::View<const CubeCase*, Kokkos::HostSpace>(table.data(), table.size()));
   return cases;
@@ -29,7 +29,7 @@ template <class Exec>
 Contour<Exec> march_cubes(const Exec& exec, const SampledLevel<Exec>& sampled) {
   const BlockLayers layers = sampled.layers();
   const LayerBits* inside = sampled.inside.data();
-  const int layer_count = size_of(sampled.inside);
+  const int layer_count = sampled.inside.extent_int(0);
   const auto cases = upload_cube_cases(exec);
 
   const auto crossed = uninitialized<CrossedEdges, Exec>("nearfield::offset::crossed", layer_count);

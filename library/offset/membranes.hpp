@@ -18,7 +18,7 @@ Array<Vec3i, Exec> blocks_at_holes(const Exec& exec, const CapTree& caps, const 
   Array<Vec3i, Exec> cubes(Kokkos::view_alloc(exec, "nearfield::offset::root"), 1);
   for (; side >= block_side; side /= 2) {
     const auto part = KOKKOS_LAMBDA(int i) { return cubes(i / 8) + octant(i % 8) * side; };
-    const auto kept = uninitialized<bool, Exec>("nearfield::offset::at_hole", 8 * size_of(cubes));
+    const auto kept = uninitialized<bool, Exec>("nearfield::offset::at_hole", 8 * cubes.size());
     Kokkos::parallel_for(
         "nearfield::offset::at_hole", uneven_range(exec, kept.size(), 8), KOKKOS_LAMBDA(int i) {
           const Vec3d half = grid.spacing * (0.5 * (side - 1));
@@ -27,7 +27,7 @@ Array<Vec3i, Exec> blocks_at_holes(const Exec& exec, const CapTree& caps, const 
               max_component(part(i) - grid.shape) < 0 && !caps.rounded_beyond_doubt(ball).settled;
         });
     cubes = select_items<Vec3i>(
-        "nearfield::offset::holes", exec, size_of(kept), KOKKOS_LAMBDA(int i) { return kept(i); },
+        "nearfield::offset::holes", exec, kept.size(), KOKKOS_LAMBDA(int i) { return kept(i); },
         part);
   }
   return sorted_blocks(exec, cubes);
@@ -38,7 +38,7 @@ template <class Exec>
 MeshView<Exec> find_membranes(const Exec& exec, const Level& level, const CapTree& caps) {
   const auto sampled = sample_level(exec, level, blocks_at_holes(exec, caps, level.grid));
   const Contour<Exec> contour = march_cubes(exec, sampled);
-  const int count = size_of(contour.edges);
+  const int count = contour.edges.extent_int(0);
   const BlockLayers layers = sampled.layers();
   const auto vertices = uninitialized<Vec3d, Exec>("nearfield::offset::membranes", count);
   const auto in_hole = uninitialized<bool, Exec>("nearfield::offset::in_hole", count);
@@ -63,7 +63,7 @@ MeshView<Exec> find_membranes(const Exec& exec, const Level& level, const CapTre
       });
   const Vec3i* triangles = contour.triangles.data();
   return {vertices, select_items<Vec3i>(
-                        "nearfield::offset::membranes", exec, size_of(contour.triangles),
+                        "nearfield::offset::membranes", exec, contour.triangles.size(),
                         KOKKOS_LAMBDA(int t) {
                           return in_hole(triangles[t].x) || in_hole(triangles[t].y) ||
                                  in_hole(triangles[t].z);

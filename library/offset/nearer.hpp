@@ -20,7 +20,7 @@ void lower_to(const Exec& exec, const Solver& solver, const Box<double>& box,
         const Vec3d high = samples.position((group + 1) * group_size - 1);
         return max_component(max(low - box.high, box.low - high)) <= results.band;
       });
-  const int count = size_of(groups);
+  const int count = groups.extent_int(0);
   if (count == 0) return;
 
   const bool on_grid = samples.on_grid();

@@ -19,7 +19,7 @@ double area_of(const Exec& exec, const MeshView<Exec>& mesh) {
       "nearfield::offset::area", range(exec, mesh.triangles.size()),
       KOKKOS_LAMBDA(std::int64_t face, double& sum) {
         const Facet facet = facet_of(mesh.vertices.data(), mesh.triangles(face));
-        sum += length(cross(facet.b - facet.a, facet.c - facet.a)) / 2;
+        sum += length(area_normal(facet.a, facet.b, facet.c)) / 2;
       },
       area);
   return area;
@@ -55,8 +55,10 @@ OffsetPlan<Exec> plan_offset(OffsetSource<Exec> source, const OffsetRequest& req
     signer = source.signer->stricter(1.0 / 32);
     source.signer = signer.get();
   }
+  const bool has_all_faces = faces.triangles.size() == source.mesh.triangles.size();
   const SampleGrid grid =
-      offset_grid(request.by, spacing, box_around(exec, faces), area_of(exec, faces));
+      offset_grid(request.by, spacing, has_all_faces ? source.box : box_around(exec, faces),
+                  [&] { return area_of(exec, faces); });
   auto skin = std::make_unique<Skin<Exec>>(source, faces, grid, request.by);
   const Level level{grid, request.by, skin.get(), source.signer};
   return {std::move(signer), std::move(skin), level};
@@ -73,9 +75,12 @@ OffsetPlan<Exec> plan_offset(OffsetSource<Exec> source, const OffsetRequest& req
 
 template <class Exec, class T>
 Tensor tensor_of(const Array<Vec3<T>, Exec>& list) {
-  return {list.data(),        BackendTraits<Exec>::is_gpu ? DeviceType::gpu : DeviceType::cpu,
-          data_type_of<T>(),  2,
-          {size_of(list), 3}, {3, 1}};
+  return {list.data(),
+          BackendTraits<Exec>::is_gpu ? DeviceType::gpu : DeviceType::cpu,
+          data_type_of<T>(),
+          2,
+          {list.extent_int(0), 3},
+          {3, 1}};
 }
 
 }  // namespace

@@ -41,7 +41,8 @@ double offset_spacing(const OffsetRequest& request, const Box<double>& mesh, boo
   return spacing;
 }
 
-SampleGrid offset_grid(double by, double spacing, const Box<double>& faces, double area) {
+SampleGrid offset_grid(double by, double spacing, const Box<double>& faces,
+                       const std::function<double()>& area) {
   // Samples lie at odd fractions of a cell from the box, and so on no plane of a regular part.
   constexpr Vec3d spare_cells{4.382, 4.586, 4.268};
   const double growth = max(by, 0.0) / spacing;
@@ -60,8 +61,7 @@ SampleGrid offset_grid(double by, double spacing, const Box<double>& faces, doub
 
   // The blocks are counted later. This spares listing them where they would be far too many.
   constexpr double sphere = 12.566;
-  const double surface_cells = area / (spacing * spacing) + sphere * growth * growth;
-  if (samples > 0x1p30 && surface_cells > 0x1p28) {
+  if (samples > 0x1p30 && area() / (spacing * spacing) + sphere * growth * growth > 0x1p28) {
     refuse("the offset has too many faces; choose a larger spacing");
   }
 

@@ -1,6 +1,7 @@
 // The grid that an offset is found on.
 #pragma once
 
+#include <functional>
 #include <nearfield/detail/distance_field.hpp>
 
 #include "kernels/geometry/box.hpp"
@@ -14,6 +15,7 @@ double offset_spacing(const OffsetRequest& request, const Box<double>& mesh, boo
 
 /// Whole blocks that hold the offset of faces with that box and area. It throws likewise if the
 /// offset is far too large.
-SampleGrid offset_grid(double by, double spacing, const Box<double>& faces, double area);
+SampleGrid offset_grid(double by, double spacing, const Box<double>& faces,
+                       const std::function<double()>& area);
 
 }  // namespace nearfield::detail

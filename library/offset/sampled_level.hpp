@@ -58,7 +58,7 @@ struct SampledLevel {
 
 template <class Exec>
 Array<int, Exec> find_neighbours(const Exec& exec, const Array<Vec3i, Exec>& blocks) {
-  const int count = size_of(blocks);
+  const int count = blocks.extent_int(0);
   const auto neighbours =
       uninitialized<int, Exec>("nearfield::offset::neighbours", neighbourhood_size * count);
   Kokkos::parallel_for(
@@ -80,7 +80,7 @@ SampledLevel<Exec> sample_level(const Exec& exec, const Level& level,
            "; choose a larger spacing");
   }
   if (blocks.size() == 0) return {};
-  const Samples samples = Samples::of_blocks(level.grid, blocks.data(), size_of(blocks));
+  const Samples samples = Samples::of_blocks(level.grid, blocks.data(), blocks.extent_int(0));
   const auto distances = uninitialized<float, Exec>("nearfield::offset::samples", samples.count());
   measure(exec, level, samples, distances.data());
 

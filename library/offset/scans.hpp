@@ -45,9 +45,4 @@ Array<int, Exec> indices_where(const std::string& label, const Exec& exec, std::
       label, exec, count, is_wanted, KOKKOS_LAMBDA(int i) { return i; });
 }
 
-template <class View>
-int size_of(const View& list) {
-  return static_cast<int>(list.size());
-}
-
 }  // namespace nearfield::detail

@@ -48,7 +48,7 @@ template <class Exec>
 void flip_sides(const Exec& exec, const FeatureFans& fans, const KeyedValues<Exec>& sides,
                 const TangentPlanes& planes, const SurfaceArrays<Exec>& surface) {
   Kokkos::parallel_for(
-      "nearfield::offset::flip", range(exec, size_of(sides.keys) - 1), KOKKOS_LAMBDA(int i) {
+      "nearfield::offset::flip", range(exec, sides.keys.extent_int(0) - 1), KOKKOS_LAMBDA(int i) {
         if (sides.keys(i) == no_key || sides.keys(i) != sides.keys(i + 1)) return;
         const int left = sides.values(i);
         const int right = sides.values(i + 1);
@@ -76,11 +76,11 @@ SurfaceArrays<Exec> sharpen(const Exec& exec, const Skin<Exec>& skin, const Samp
   const auto normals = vertex_normals(exec, skin, spacing, vertices, contour.edges.data(), inside);
   const TangentPlanes planes{vertices.data(), normals.data(), spacing};
   const auto features = find_features(exec, skin, grid, contour, planes);
-  const int count = size_of(features);
+  const int count = features.extent_int(0);
   if (count == 0) return {vertices, contour.triangles};
 
   const FeatureFans fans{features.data(), contour.triangles.data(), contour.polygon_sizes.data(),
-                         size_of(vertices), size_of(contour.triangles)};
+                         vertices.extent_int(0), contour.triangles.extent_int(0)};
   const SurfaceArrays<Exec> surface{
       uninitialized<Vec3d, Exec>("nearfield::offset::vertices", fans.old_vertex_count + count),
       uninitialized<Vec3i, Exec>("nearfield::offset::triangles",

@@ -26,7 +26,7 @@ template <class Exec>
 MeshView<Exec> only_faces(const Exec& exec, const MeshView<Exec>& mesh,
                           const Array<int, Exec>& faces) {
   if (faces.size() == mesh.triangles.size()) return mesh;
-  const auto triangles = uninitialized<Vec3i, Exec>("nearfield::offset::faces", size_of(faces));
+  const auto triangles = uninitialized<Vec3i, Exec>("nearfield::offset::faces", faces.size());
   Kokkos::parallel_for(
       "nearfield::offset::faces", range(exec, faces.size()),
       KOKKOS_LAMBDA(int i) { triangles(i) = mesh.triangles(faces(i)); });

@@ -15,7 +15,7 @@ namespace nearfield::detail {
 template <class Exec>
 double largest_error(const Exec& exec, const Level& level, const Array<const Vec3d, Exec>& points) {
   constexpr int probes = 7;
-  const int count = size_of(points);
+  const int count = points.extent_int(0);
   const auto places = uninitialized<Vec3d, Exec>("nearfield::offset::probes", probes * count);
   Kokkos::parallel_for(
       "nearfield::offset::star", range(exec, places.size()), KOKKOS_LAMBDA(int i) {
@@ -25,7 +25,7 @@ double largest_error(const Exec& exec, const Level& level, const Array<const Vec
         }
       });
   const auto distances = uninitialized<float, Exec>("nearfield::offset::probed", probes * count);
-  measure(exec, level, Samples::list(places.data(), size_of(places)), distances.data());
+  measure(exec, level, Samples::list(places.data(), places.extent_int(0)), distances.data());
   const CapTree caps = level.signer != nullptr ? level.signer->caps() : CapTree{};
 
   // The winding number of a wild soup can exceed 1/2 far outside its box, where the grid cuts it

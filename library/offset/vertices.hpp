@@ -29,7 +29,7 @@ Array<int, Exec> narrow_brackets(const Exec& exec, const Level& level, const flo
                                  const Array<int, Exec>& seeking, Bracket* brackets) {
   // At 0, flat faces should come out flat, and not only near enough.
   const auto tolerance = static_cast<float>(vertex_tolerance / (level.by == 0 ? 20 : 2));
-  const auto goes_on = uninitialized<bool, Exec>("nearfield::offset::goes_on", size_of(seeking));
+  const auto goes_on = uninitialized<bool, Exec>("nearfield::offset::goes_on", seeking.size());
   Kokkos::parallel_for(
       "nearfield::offset::narrow", range(exec, seeking.size()), KOKKOS_LAMBDA(int i) {
         const float value = level.value(distances[i]);
@@ -38,7 +38,7 @@ Array<int, Exec> narrow_brackets(const Exec& exec, const Level& level, const flo
         goes_on(i) = brackets[seeking(i)].narrow(value, arrived, tolerance);
       });
   return select_items<int>(
-      "nearfield::offset::seeking", exec, size_of(seeking),
+      "nearfield::offset::seeking", exec, seeking.size(),
       KOKKOS_LAMBDA(int i) { return goes_on(i); }, KOKKOS_LAMBDA(int i) { return seeking(i); });
 }
 
@@ -48,7 +48,7 @@ Array<Vec3d, Exec> place_vertices(const Exec& exec, Level level, const SampledLe
   // This far out, no edge that the level crosses can touch the solid.
   if (level.by >= Level::reach * level.spacing()) level.signer = nullptr;
 
-  const int count = size_of(edges);
+  const int count = edges.extent_int(0);
   const BlockLayers layers = sampled.layers();
   const float* samples = sampled.distances.data();
   const auto brackets = uninitialized<Bracket, Exec>("nearfield::offset::brackets", count);
@@ -69,7 +69,7 @@ Array<Vec3d, Exec> place_vertices(const Exec& exec, Level level, const SampledLe
   };
   for (Array<int, Exec> seeking = all; seeking.size() != 0;) {
     place_at_probes(seeking);
-    measure(exec, level, Samples::list(places.data(), size_of(seeking)), distances.data());
+    measure(exec, level, Samples::list(places.data(), seeking.extent_int(0)), distances.data());
     seeking = narrow_brackets(exec, level, distances.data(), seeking, brackets.data());
   }
   place_at_probes(all);
