@@ -12,6 +12,7 @@ namespace nearfield::detail {
 /// The edges of a layer that have one end inside and one outside. Each gets a vertex.
 struct CrossedEdges {
   LayerBits along[3];
+  std::uint8_t before[4];  ///< how many there are along the earlier axes
 
   NEARFIELD_INLINE static CrossedEdges of(const BlockLayers& layers, const LayerBits* inside,
                                           int layer) {
@@ -20,19 +21,17 @@ struct CrossedEdges {
       const Vec3i step = step_along(axis);
       crossed.along[axis] =
           (inside[layer] ^ layers.shifted(inside, layer, step)) & layers.listed(layer, step);
+      crossed.before[axis + 1] =
+          static_cast<std::uint8_t>(crossed.before[axis] + count_bits(crossed.along[axis]));
     }
     return crossed;
   }
 
-  NEARFIELD_INLINE int count() const {
-    return count_bits(along[0]) + count_bits(along[1]) + count_bits(along[2]);
-  }
+  NEARFIELD_INLINE int count() const { return before[3]; }
 
   /// How many come before this one: all those of earlier axes, and those of earlier samples.
   NEARFIELD_INLINE int rank(int axis, int bit) const {
-    int before = count_bits(along[axis] & ((LayerBits{1} << bit) - 1));
-    for (int earlier = 0; earlier < axis; ++earlier) before += count_bits(along[earlier]);
-    return before;
+    return before[axis] + count_bits(along[axis] & ((LayerBits{1} << bit) - 1));
   }
 
   /// Whether one of the four cubes around some edge reaches into the block that is a step away.
