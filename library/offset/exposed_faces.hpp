@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/offset/strips.hpp"
+#include "library/offset/memory_guard.hpp"
 #include "library/offset/scans.hpp"
 #include "variants/tree/mesh_view.hpp"
 
@@ -45,8 +46,10 @@ struct StripList {
 /// The `whole` faces, and two triangles for each exposed stretch of those that are `partly` buried.
 template <class Exec>
 MeshView<Exec> join_exposed(const Exec& exec, const MeshView<Exec>& mesh, const Exposure& exposure,
-                            const Array<Vec3i, Exec>& whole, const Array<int, Exec>& partly) {
+                            const Array<Vec3i, Exec>& whole, const Array<int, Exec>& partly,
+                            const MemoryGuard& memory) {
   const auto list = StripList<Exec>::of(exec, exposure.solid.shell(), partly, exposure.spacing / 4);
+  memory.require(std::int64_t{sizeof(int)} * list.strips.total);
   const Places<Exec> stretches = number_items(
       "nearfield::offset::stretches", exec, list.strips.total, KOKKOS_LAMBDA(int number) {
         int count = 0;
@@ -55,8 +58,10 @@ MeshView<Exec> join_exposed(const Exec& exec, const MeshView<Exec>& mesh, const 
       });
 
   const int old_vertices = mesh.vertices.extent_int(0);
-  const auto vertices = uninitialized<Vec3d, Exec>(
-      "nearfield::offset::exposed", old_vertices + std::int64_t{4} * stretches.total);
+  const std::int64_t vertex_count = old_vertices + std::int64_t{4} * stretches.total;
+  memory.require(OffsetMemoryUse::per_vertex * vertex_count +
+                 OffsetMemoryUse::per_triangle * whole.extent_int(0));
+  const auto vertices = uninitialized<Vec3d, Exec>("nearfield::offset::exposed", vertex_count);
   const auto triangles = uninitialized<Vec3i, Exec>("nearfield::offset::cut", 2 * stretches.total);
   Kokkos::deep_copy(exec, Array<Vec3d, Exec>(vertices.data(), old_vertices), mesh.vertices);
   Kokkos::parallel_for(
@@ -77,7 +82,8 @@ MeshView<Exec> join_exposed(const Exec& exec, const MeshView<Exec>& mesh, const 
 /// itself.
 template <class Exec>
 MeshView<Exec> exposed_faces(const Exec& exec, const MeshView<Exec>& mesh,
-                             const Array<int, Exec>& faces, const Exposure& exposure) {
+                             const Array<int, Exec>& faces, const Exposure& exposure,
+                             const MemoryGuard& memory) {
   constexpr int exposed = 1;
   constexpr int buried = 2;
   const auto list = StripList<Exec>::of(exec, exposure.solid.shell(), faces, exposure.spacing);
@@ -101,7 +107,7 @@ MeshView<Exec> exposed_faces(const Exec& exec, const MeshView<Exec>& mesh,
       "nearfield::offset::partly", exec, faces.size(),
       KOKKOS_LAMBDA(int i) { return seen(i) == exposed + buried; },
       KOKKOS_LAMBDA(int i) { return faces(i); });
-  return join_exposed(exec, mesh, exposure, whole, partly);
+  return join_exposed(exec, mesh, exposure, whole, partly, memory);
 }
 
 }  // namespace nearfield::detail

@@ -88,7 +88,7 @@ KeyedValues<Exec> settle_on_mesh(const Exec& exec, const Skin<Exec>& skin, const
 /// At most one for each polygon. Where several polygons find the same corner, the first keeps it.
 template <class Exec>
 Array<FeatureVertex, Exec> find_features(const Exec& exec, const Skin<Exec>& skin,
-                                         const SampleGrid& grid, const Contour<Exec>& contour,
+                                         const Level& level, const Contour<Exec>& contour,
                                          const TangentPlanes& planes) {
   const auto feature_at = KOKKOS_LAMBDA(int triangle) {
     const int size = contour.polygon_sizes(triangle);
@@ -106,12 +106,13 @@ Array<FeatureVertex, Exec> find_features(const Exec& exec, const Skin<Exec>& ski
       KOKKOS_LAMBDA(int triangle) { return is_sharp(triangle); });
   const int count = polygons.extent_int(0);
   if (count == 0) return {};
+  level.memory.require(OffsetMemoryUse::per_feature * count);
   const auto places = uninitialized<Vec3d, Exec>("nearfield::offset::features", count);
   Kokkos::parallel_for(
       "nearfield::offset::features", range(exec, count),
       KOKKOS_LAMBDA(int i) { places(i) = feature_at(polygons(i)).place; });
 
-  KeyedValues<Exec> cells = settle_on_mesh(exec, skin, grid, places);
+  KeyedValues<Exec> cells = settle_on_mesh(exec, skin, level.grid, places);
   Arena<Exec> no_room;
   radix_sort(exec, cells, 48, no_room);
   return select_items<FeatureVertex>(

@@ -26,7 +26,8 @@ Array<CubeCase, Exec> upload_cube_cases(const Exec& exec) {
 }
 
 template <class Exec>
-Contour<Exec> march_cubes(const Exec& exec, const SampledLevel<Exec>& sampled) {
+Contour<Exec> march_cubes(const Exec& exec, const SampledLevel<Exec>& sampled,
+                          const MemoryGuard& memory) {
   const BlockLayers layers = sampled.layers();
   const LayerBits* inside = sampled.inside.data();
   const int layer_count = sampled.inside.extent_int(0);
@@ -46,6 +47,8 @@ Contour<Exec> march_cubes(const Exec& exec, const SampledLevel<Exec>& sampled) {
         return count;
       });
 
+  memory.require(OffsetMemoryUse::per_vertex * vertices.total +
+                 OffsetMemoryUse::per_triangle * triangles.total);
   const Contour<Exec> contour{
       uninitialized<GridEdge, Exec>("nearfield::offset::edges", vertices.total),
       uninitialized<Vec3i, Exec>("nearfield::offset::triangles", triangles.total),

@@ -37,7 +37,7 @@ Array<Vec3i, Exec> blocks_at_holes(const Exec& exec, const CapTree& caps, const 
 template <class Exec>
 MeshView<Exec> find_membranes(const Exec& exec, const Level& level, const CapTree& caps) {
   const auto sampled = sample_level(exec, level, blocks_at_holes(exec, caps, level.grid));
-  const Contour<Exec> contour = march_cubes(exec, sampled);
+  const Contour<Exec> contour = march_cubes(exec, sampled, level.memory);
   const int count = contour.edges.extent_int(0);
   const BlockLayers layers = sampled.layers();
   const auto vertices = uninitialized<Vec3d, Exec>("nearfield::offset::membranes", count);

@@ -59,8 +59,9 @@ OffsetPlan<Exec> plan_offset(OffsetSource<Exec> source, const OffsetRequest& req
   const SampleGrid grid =
       offset_grid(request.by, spacing, has_all_faces ? source.box : box_around(exec, faces),
                   [&] { return area_of(exec, faces); });
-  auto skin = std::make_unique<Skin<Exec>>(source, faces, grid, request.by);
-  const Level level{grid, request.by, skin.get(), source.signer};
+  const MemoryGuard memory(request, signer ? source.mesh.triangles.size() : 0);
+  auto skin = std::make_unique<Skin<Exec>>(source, faces, grid, request.by, memory);
+  const Level level{grid, request.by, skin.get(), source.signer, memory};
   return {std::move(signer), std::move(skin), level};
 }
 
@@ -93,14 +94,13 @@ OffsetSurface make_offset(const OffsetSource<Exec>& source, const OffsetRequest&
   source.checkpoint();
   const SampledLevel<Exec> sampled = enclose_level(exec, level);
   source.checkpoint();
-  const Contour<Exec> contour = march_cubes(exec, sampled);
+  const Contour<Exec> contour = march_cubes(exec, sampled, level.memory);
   if (contour.triangles.size() == 0) refuse_empty(level);
 
   SurfaceArrays<Exec> surface{place_vertices(exec, level, sampled, contour.edges),
                               contour.triangles};
   if (level.by == 0) {
-    surface =
-        sharpen(exec, *plan.skin, level.grid, sampled.inside.data(), contour, surface.vertices);
+    surface = sharpen(exec, *plan.skin, level, sampled.inside.data(), contour, surface.vertices);
   }
   return {{tensor_of<Exec>(surface.vertices), tensor_of<Exec>(surface.triangles),
            std::make_shared<Array<Vec3d, Exec>>(surface.vertices),

@@ -6,6 +6,7 @@
 
 #include "kernels/offset/marching.hpp"
 #include "library/band/blocks.hpp"
+#include "library/offset/memory_guard.hpp"
 #include "library/offset/scans.hpp"
 #include "library/sign/signer.hpp"
 
@@ -14,7 +15,7 @@ namespace nearfield::detail {
 /// The places whose signed distance is `by`, as a grid of cubic cells sees them.
 struct Level {
   /// No edge that the level crosses has an end that is this many cells from it.
-  static constexpr double reach = 1.25;
+  static constexpr double reach = 1.0625;
   /// So many samples at each end of the grid count as outside, so that every surface closes.
   static constexpr int border = 2;
 
@@ -22,6 +23,7 @@ struct Level {
   double by;
   const Solver* solver;
   Signer* signer;  ///< null if all is outside
+  MemoryGuard memory;
 
   NEARFIELD_INLINE double spacing() const { return grid.spacing.x; }
   float band() const { return static_cast<float>(std::abs(by) + reach * spacing()); }
@@ -61,12 +63,15 @@ Array<int, Exec> find_neighbours(const Exec& exec, const Array<Vec3i, Exec>& blo
   const int count = blocks.extent_int(0);
   const auto neighbours =
       uninitialized<int, Exec>("nearfield::offset::neighbours", neighbourhood_size * count);
+  // Three neighbours along x follow each other in the list, so one search serves them.
   Kokkos::parallel_for(
-      "nearfield::offset::neighbours", range(exec, neighbours.size()), KOKKOS_LAMBDA(int i) {
-        const Vec3i wanted =
-            blocks(i / neighbourhood_size) + step_to_neighbour(i % neighbourhood_size) * block_side;
-        const int place = first_block_from(blocks.data(), count, max(wanted, Vec3i{}));
-        neighbours(i) = place < count && blocks(place) == wanted ? place : BlockLayers::unlisted;
+      "nearfield::offset::neighbours", range(exec, neighbours.size() / 3), KOKKOS_LAMBDA(int row) {
+        Vec3i wanted = blocks(row / 9) + step_to_neighbour(row % 9 * 3) * block_side;
+        int place = first_block_from(blocks.data(), count, max(wanted, Vec3i{}));
+        for (int i = 3 * row; i < 3 * row + 3; ++i, wanted.x += block_side) {
+          neighbours(i) =
+              place < count && blocks(place) == wanted ? place++ : BlockLayers::unlisted;
+        }
       });
   return neighbours;
 }
@@ -80,6 +85,7 @@ SampledLevel<Exec> sample_level(const Exec& exec, const Level& level,
            "; choose a larger spacing");
   }
   if (blocks.size() == 0) return {};
+  level.memory.require(OffsetMemoryUse::per_block * blocks.extent_int(0));
   const Samples samples = Samples::of_blocks(level.grid, blocks.data(), blocks.extent_int(0));
   const auto distances = uninitialized<float, Exec>("nearfield::offset::samples", samples.count());
   measure(exec, level, samples, distances.data());

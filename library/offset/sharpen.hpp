@@ -69,18 +69,22 @@ void flip_sides(const Exec& exec, const FeatureFans& fans, const KeyedValues<Exe
 }
 
 template <class Exec>
-SurfaceArrays<Exec> sharpen(const Exec& exec, const Skin<Exec>& skin, const SampleGrid& grid,
+SurfaceArrays<Exec> sharpen(const Exec& exec, const Skin<Exec>& skin, const Level& level,
                             const LayerBits* inside, const Contour<Exec>& contour,
                             const Array<Vec3d, Exec>& vertices) {
-  const double spacing = grid.spacing.x;
+  const double spacing = level.spacing();
+  level.memory.require(OffsetMemoryUse::per_normal * vertices.extent_int(0));
   const auto normals = vertex_normals(exec, skin, spacing, vertices, contour.edges.data(), inside);
   const TangentPlanes planes{vertices.data(), normals.data(), spacing};
-  const auto features = find_features(exec, skin, grid, contour, planes);
+  const auto features = find_features(exec, skin, level, contour, planes);
   const int count = features.extent_int(0);
   if (count == 0) return {vertices, contour.triangles};
 
   const FeatureFans fans{features.data(), contour.triangles.data(), contour.polygon_sizes.data(),
                          vertices.extent_int(0), contour.triangles.extent_int(0)};
+  level.memory.require(OffsetMemoryUse::per_vertex * fans.old_vertex_count +
+                       OffsetMemoryUse::per_triangle * fans.old_triangle_count +
+                       OffsetMemoryUse::per_feature * count);
   const SurfaceArrays<Exec> surface{
       uninitialized<Vec3d, Exec>("nearfield::offset::vertices", fans.old_vertex_count + count),
       uninitialized<Vec3i, Exec>("nearfield::offset::triangles",

@@ -39,25 +39,26 @@ class Skin final : public Solver {
  public:
   /// `faces` are those of the source that are not outside its solid.
   Skin(const OffsetSource<Exec>& source, const MeshView<Exec>& faces, const SampleGrid& grid,
-       double by)
+       double by, const MemoryGuard& memory)
       : exec_(source.exec), faces_(faces), to_faces_(source.solver) {
     if (source.signer == nullptr) return;
     // From outside, a buried face is never the nearest.
     if (by < 0) {
       const Solid solid = source.signer->solid();
       faces_ = exposed_faces(exec_, source.mesh, counted_faces(exec_, solid.shell()),
-                             {solid, grid.spacing.x});
+                             {solid, grid.spacing.x}, memory);
     }
     if (faces_.triangles.size() == 0) faces_ = source.mesh;  // the grid will find nothing either
     if (faces_.triangles.data() != source.mesh.triangles.data()) {
-      own_tree_ = tree_of(faces_);
+      own_tree_ = tree_of(faces_, memory);
       to_faces_ = own_tree_.get();
     }
     if (source.signer->caps().shell.cap_count == 0) return;
-    membranes_ = find_membranes(exec_, {grid, 0, to_faces_, source.signer}, source.signer->caps());
+    membranes_ =
+        find_membranes(exec_, {grid, 0, to_faces_, source.signer, memory}, source.signer->caps());
     if (membranes_.triangles.size() == 0) return;
     membrane_box_ = box_around(exec_, membranes_);
-    to_membranes_ = tree_of(membranes_);
+    to_membranes_ = tree_of(membranes_, memory);
   }
 
   void answer(const Samples& samples, const Results& results) const override {
@@ -71,8 +72,10 @@ class Skin final : public Solver {
   const Solver& to_faces() const { return *to_faces_; }
 
  private:
-  std::unique_ptr<Solver> tree_of(const MeshView<Exec>& mesh) const {
-    return distance_variants<Exec>().back().build(exec_, mesh, box_around(exec_, mesh));
+  std::unique_ptr<Solver> tree_of(const MeshView<Exec>& mesh, const MemoryGuard& memory) const {
+    const DistanceVariant<Exec>& variant = distance_variants<Exec>().back();
+    memory.require(variant.memory.per_primitive * mesh.triangles.extent_int(0));
+    return variant.build(exec_, mesh, box_around(exec_, mesh));
   }
 
   Exec exec_;

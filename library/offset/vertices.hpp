@@ -42,38 +42,52 @@ Array<int, Exec> narrow_brackets(const Exec& exec, const Level& level, const flo
       KOKKOS_LAMBDA(int i) { return goes_on(i); }, KOKKOS_LAMBDA(int i) { return seeking(i); });
 }
 
+/// Fills `places` for `count` of the `edges`.
 template <class Exec>
-Array<Vec3d, Exec> place_vertices(const Exec& exec, Level level, const SampledLevel<Exec>& sampled,
-                                  const Array<GridEdge, Exec>& edges) {
-  // This far out, no edge that the level crosses can touch the solid.
-  if (level.by >= Level::reach * level.spacing()) level.signer = nullptr;
-
-  const int count = edges.extent_int(0);
+void place_some_vertices(const Exec& exec, const Level& level, const SampledLevel<Exec>& sampled,
+                         const GridEdge* edges, int count, Vec3d* places) {
   const BlockLayers layers = sampled.layers();
   const float* samples = sampled.distances.data();
   const auto brackets = uninitialized<Bracket, Exec>("nearfield::offset::brackets", count);
   const auto all = uninitialized<int, Exec>("nearfield::offset::seeking", count);
   Kokkos::parallel_for(
       "nearfield::offset::brackets", range(exec, count), KOKKOS_LAMBDA(int vertex) {
-        const GridEdge edge = edges(vertex);
+        const GridEdge edge = edges[vertex];
         const int end = layers.beside(edge.sample, step_along(edge.axis));
         brackets(vertex) =
             Bracket::between(level.value(samples[edge.sample]), level.value(samples[end]));
         all(vertex) = vertex;
       });
 
-  const auto places = uninitialized<Vec3d, Exec>("nearfield::offset::vertices", count);
   const auto distances = uninitialized<float, Exec>("nearfield::offset::probed", count);
   const auto place_at_probes = [&](const Array<int, Exec>& vertices) {
-    place_on_edges(exec, level, layers, edges.data(), brackets.data(), vertices, places.data());
+    place_on_edges(exec, level, layers, edges, brackets.data(), vertices, places);
   };
   for (Array<int, Exec> seeking = all; seeking.size() != 0;) {
     place_at_probes(seeking);
-    measure(exec, level, Samples::list(places.data(), seeking.extent_int(0)), distances.data());
+    measure(exec, level, Samples::list(places, seeking.extent_int(0)), distances.data());
     seeking = narrow_brackets(exec, level, distances.data(), seeking, brackets.data());
   }
   place_at_probes(all);
   exec.fence();  // the work arrays end here
+}
+
+template <class Exec>
+Array<Vec3d, Exec> place_vertices(const Exec& exec, Level level, const SampledLevel<Exec>& sampled,
+                                  const Array<GridEdge, Exec>& edges) {
+  // This far out, no edge that the level crosses can touch the solid.
+  if (level.by >= Level::reach * level.spacing()) level.signer = nullptr;
+
+  // On a CPU, work arrays that are used again cost less than fresh memory.
+  const int count = edges.extent_int(0);
+  const int most_at_once = BackendTraits<Exec>::is_gpu ? 1 << 23 : 1 << 18;
+  level.memory.require(OffsetMemoryUse::per_vertex * count +
+                       OffsetMemoryUse::per_probe * min(count, most_at_once));
+  const auto places = uninitialized<Vec3d, Exec>("nearfield::offset::vertices", count);
+  for (int first = 0; first < count; first += most_at_once) {
+    place_some_vertices(exec, level, sampled, edges.data() + first,
+                        min(count - first, most_at_once), places.data() + first);
+  }
   return places;
 }
 

@@ -1,6 +1,7 @@
 """`nearfield offset`, as a user runs it. tests/library/offset/ tests the surfaces themselves."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,33 @@ def test_the_spacing_is_that_of_a_field(nearfield):
     assert offset["result"]["spacing"] == field["result"]["spacing"][0]
     assert offset["result"]["volume"] == pytest.approx(grown_volume(SIDES, 3), rel=0.002)
     assert len(offset["repeats"]) == 2
+
+
+def test_the_knot_needs_no_file(nearfield):
+    nearfield("generate knot --vertices 300 -o knot.ply")
+    (made,) = nearfield.records("offset knot:300 --by 0.05 --grid 48")
+    (read,) = nearfield.records("offset knot.ply --by 0.05 --grid 48")
+    assert made["settings"]["mesh"] == "knot"
+    assert made["size"] == read["size"]
+    assert made["result"] == pytest.approx(read["result"], rel=1e-3)
+    assert "knot:5" in nearfield.refusal("offset knot:5 --by 0.05")
+
+
+@pytest.mark.parametrize(
+    ("job", "advice"),
+    [("knot:100000 --grid 16", "fewer faces"), ("box.obj --spacing 0.003", "larger spacing")],
+)
+def test_a_job_past_the_free_memory_is_refused(nearfield, job, advice):
+    Path("meminfo").write_text("MemAvailable: 50000 kB\n")
+    short_of_memory = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    short_of_memory += ['mount --bind meminfo /proc/meminfo; exec "$@"', "sh"]
+    if subprocess.run([*short_of_memory, "true"], check=False).returncode != 0:
+        pytest.skip("this user may not make a mount namespace")
+    command = nearfield.command(f"offset {job} --by 0.1 --backend serial -o out.ply")
+    done = subprocess.run(short_of_memory + command, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "more on the host" in done.stderr and advice in done.stderr
+    assert not Path("out.ply").exists()
 
 
 @pytest.mark.usefixtures("knot")

@@ -8,6 +8,7 @@
 #include "formats/io/strings.hpp"
 #include "kernels/offset/accuracy.hpp"
 #include "library/offset/offset_grid.hpp"
+#include "miniapp/backends/host.hpp"
 #include "miniapp/console/log.hpp"
 
 namespace nearfield::app {
@@ -43,7 +44,8 @@ Usage offset_usage() {
   return {"offset",
           "Grow or shrink the solid of a mesh, and write its closed surface",
           "nearfield offset part.stl --by 0.5 -o grown.stl",
-          {{"MESH", "", "An .obj, .stl, .ply or .off, plain or gzipped", Option::required},
+          {{"MESH", "", "An .obj, .stl, .ply, .off, .glb, .gltf or .3mf; or knot:N or rock:N",
+            Option::required},
            {"--by", "D", "How far. Negative shrinks, and 0 makes a clean solid of a dirty mesh"},
            {"-o", "MESH", "An .stl, .ply, .obj or .off. May be repeated", Option::repeated},
            {"--grid", "N", "Use the spacing that distance --grid N would. Default: 256"},
@@ -54,11 +56,13 @@ Usage offset_usage() {
 
 OffsetInput::OffsetInput(const Arguments& arguments)
     : path(arguments.get("MESH").text()),
+      test_mesh(TestMesh::named_by(path)),
       sign(arguments.has("--unsigned") ? Sign::none : Sign::winding),
       request(request_of(arguments)) {
   const std::vector<std::string> outputs = arguments.all("-o");
   for (const std::string& output : outputs) check_mesh_output(output);
-  mesh = read_mesh(path, log_warning);
+  mesh = test_mesh ? test_mesh->make()
+                   : read_mesh(path, log_warning, {free_host_bytes(), "the free memory"});
   if (mesh.triangles.empty()) throw BadInput(path, "has no faces");
 
   detail::Box<double> box;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nearfield/detail/distance_field.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "formats/io/bad_input.hpp"
 #include "formats/mesh/mesh.hpp"
 #include "miniapp/cli/command.hpp"
+#include "miniapp/problems/common/test_mesh.hpp"
 
 namespace nearfield::app {
 
@@ -30,6 +32,7 @@ struct OffsetInput {
   }
 
   std::string path;
+  std::optional<TestMesh> test_mesh;  ///< set if the mesh is generated, and not a file
   Sign sign;
   detail::OffsetRequest request;  ///< with its spacing
   Mesh mesh;

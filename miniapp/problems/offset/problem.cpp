@@ -9,6 +9,8 @@
 
 #include "kernels/offset/accuracy.hpp"
 #include "library/packed_tensor.hpp"
+#include "library/variants.hpp"
+#include "miniapp/console/text.hpp"
 #include "miniapp/problems/offset/input.hpp"
 #include "miniapp/runner/phase_timer.hpp"
 
@@ -22,11 +24,22 @@ OffsetInput read_offset_input(const Setup& setup) {
   return input;
 }
 
+void require_free(const Backend& backend, std::int64_t bytes, const char* advice) {
+  const std::int64_t free = backend.free_bytes();
+  if (bytes <= free) return;
+  throw BadInput(fmt::format("this job needs {} more on the {}, but {} are to be had; {}",
+                             bytes_text(bytes), backend.is_host() ? "host" : "GPU",
+                             bytes_text(free), advice));
+}
+
+constexpr const char* for_less_surface = "choose a larger spacing";
+
 template <class T>
 std::vector<T> download_list(Run& run, const detail::Tensor& list) {
   Buffer<T> staging;
   const Buffer<T> items =
       run.download(Buffer<T>(static_cast<T*>(list.data), list.shape[0]), staging);
+  require_free(reference_backend(), items.bytes(), for_less_surface);
   return {items.data(), items.data() + items.size()};
 }
 
@@ -67,11 +80,23 @@ class OffsetJob final : public Job {
                                                     const Buffer<const Vec3i>& triangles,
                                                     detail::PhaseObserver* observer) const {
     const detail::DeviceType device = detail::device_of(backend.name());
+    const detail::FieldSettings settings{input_.sign, Target::surface, {}, observer};
+    require_free(backend,
+                 memory_needed(settings, {vertices.size(), triangles.size(), 0, true}).fixed,
+                 "use a mesh with fewer faces");
     return detail::make_field(backend.name(),
                               {packed_list(vertices.data(), device, vertices.size()),
                                packed_list(triangles.data(), device, triangles.size()),
                                vertices.owner(), triangles.owner()},
-                              {input_.sign, Target::surface, {}, observer});
+                              settings);
+  }
+
+  detail::OffsetRequest request_on(const Backend& backend) const {
+    detail::OffsetRequest request = input_.request;
+    request.require_room = [&backend](std::int64_t bytes) {
+      require_free(backend, bytes, for_less_surface);
+    };
+    return request;
   }
 
   Mesh compute(Run& run) const {
@@ -79,7 +104,7 @@ class OffsetJob final : public Job {
     const auto triangles = run.upload("nearfield::mesh::triangles", borrow(input_.mesh.triangles));
     PhaseTimer timer(run.backend, run.seconds);
     const detail::MeshArrays arrays =
-        make_field(run.backend, vertices, triangles, &timer)->offset(input_.request).mesh;
+        make_field(run.backend, vertices, triangles, &timer)->offset(request_on(run.backend)).mesh;
     return {download_list<Vec3d>(run, arrays.vertices),
             download_list<Vec3i>(run, arrays.triangles),
             {}};
@@ -99,7 +124,7 @@ class OffsetJob final : public Job {
     const double cells =
         make_field(reference_backend(), borrow(input_.mesh.vertices), borrow(input_.mesh.triangles),
                    nullptr)
-            ->offset_error(input_.request,
+            ->offset_error(request_on(reference_backend()),
                            packed_list(chosen.data(), detail::DeviceType::cpu, count));
     verification = {count, cells * input_.request.spacing.value_or(0)};
     verification.require(cells <= detail::vertex_tolerance, [&] {
@@ -109,8 +134,9 @@ class OffsetJob final : public Job {
 
   void describe(const Mesh& surface, double volume, Findings& findings) const {
     const Mesh& mesh = input_.mesh;
-    findings.settings = {
-        {"mesh", input_.path}, {"by", input_.request.by}, {"unsigned", input_.sign == Sign::none}};
+    findings.settings = {{"mesh", input_.test_mesh ? input_.test_mesh->shape() : input_.path},
+                         {"by", input_.request.by},
+                         {"unsigned", input_.sign == Sign::none}};
     findings.size = {{"triangles", borrow(mesh.triangles).size()},
                      {"vertices", borrow(mesh.vertices).size()}};
     findings.result = {{"vertices", borrow(surface.vertices).size()},

@@ -282,6 +282,45 @@ TEST_CASE("The check of an offset finds a vertex that is off") {
   CHECK(error_by_library(cube(1), {0.3, 0.1}, {{0.7, 0, 0}}) > 1);
 }
 
+TEST_CASE("No step takes more memory than it has asked for") {
+  static std::int64_t held, allowed, excess;
+  held = excess = 0;
+  allowed = INT64_MAX;
+  namespace tools = Kokkos::Tools::Experimental;
+  using Space = Kokkos::Tools::SpaceHandle;
+  const Soup soup = only(ball(3, 1), at_random(0.98, 1)) + box({0, 0, 0}, {1.5, 0.8, 0.7});
+  const detail::MeshView<Fastest> mesh = to_backend<Fastest>(soup);
+  const auto tensor = [](const auto& list) {
+    const bool on_gpu = detail::BackendTraits<Fastest>::is_gpu;
+    return packed_list(list.data(), on_gpu ? detail::DeviceType::gpu : detail::DeviceType::cpu,
+                       list.extent_int(0));
+  };
+  const auto field = detail::make_field_on(
+      Fastest(), {tensor(mesh.vertices), tensor(mesh.triangles), {}, {}}, {Sign::winding});
+  detail::OffsetRequest request{GENERATE(-0.05, 0.0, 0.05), 0.015};
+  std::int64_t most_asked = 0;
+  request.require_room = [&](std::int64_t bytes) {
+    allowed = held + bytes;
+    most_asked = std::max(most_asked, bytes);
+  };
+  tools::set_allocate_data_callback([](Space, const char*, const void*, std::uint64_t bytes) {
+    held += static_cast<std::int64_t>(bytes);
+    if (held > allowed) excess = std::max(excess, held - allowed);
+  });
+  tools::set_deallocate_data_callback([](Space, const char*, const void*, std::uint64_t bytes) {
+    held -= static_cast<std::int64_t>(bytes);
+  });
+  const std::int64_t triangles = field->offset(request).mesh.triangles.shape[0];
+  tools::set_allocate_data_callback(nullptr);
+  tools::set_deallocate_data_callback(nullptr);
+  CHECK(excess < 1 << 20);
+  CHECK(most_asked > 32 * triangles);
+  CHECK(most_asked < 400 * triangles);
+
+  request.require_room = [](std::int64_t) { throw std::length_error("no room"); };
+  CHECK_THROWS_AS(field->offset(request), std::length_error);
+}
+
 TEST_CASE("Any heap of damaged solids gives a sound surface, the same for any threads") {
   const unsigned seed = GENERATE(range(0U, 40U));
   std::mt19937 random(seed);

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <nearfield/detail/tensor.hpp>
 #include <nearfield/types.hpp>
@@ -93,6 +94,8 @@ struct OffsetRequest {
   double by = 0;
   std::optional<double> spacing = {};  ///< by default that of a field of this `shape`
   std::array<std::int64_t, 3> shape = {256, 256, 256};
+  /// Told before each large step how many more bytes of the backend it needs at most. It may throw.
+  std::function<void(std::int64_t)> require_room = {};
 };
 
 struct OffsetSurface {
