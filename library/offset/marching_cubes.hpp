@@ -32,20 +32,25 @@ Contour<Exec> march_cubes(const Exec& exec, const SampledLevel<Exec>& sampled,
   const LayerBits* inside = sampled.inside.data();
   const int layer_count = sampled.inside.extent_int(0);
   const auto cases = upload_cube_cases(exec);
+  constexpr int chunk = 1024;  // Most layers are empty, and cost less than handing them out.
 
   const auto crossed = uninitialized<CrossedEdges, Exec>("nearfield::offset::crossed", layer_count);
   const Places<Exec> vertices = number_items(
-      "nearfield::offset::number_vertices", exec, layer_count, KOKKOS_LAMBDA(int layer) {
+      "nearfield::offset::number_vertices", exec, layer_count,
+      KOKKOS_LAMBDA(int layer) {
         crossed(layer) = CrossedEdges::of(layers, inside, layer);
         return crossed(layer).count();
-      });
+      },
+      chunk);
   const Places<Exec> triangles = number_items(
-      "nearfield::offset::number_triangles", exec, layer_count, KOKKOS_LAMBDA(int layer) {
+      "nearfield::offset::number_triangles", exec, layer_count,
+      KOKKOS_LAMBDA(int layer) {
         int count = 0;
         for_each_cut_cube(layers, inside, layer,
                           [&](int, int number) { count += cases(number).triangles; });
         return count;
-      });
+      },
+      chunk);
 
   memory.require(OffsetMemoryUse::per_vertex * vertices.total +
                  OffsetMemoryUse::per_triangle * triangles.total);
@@ -63,7 +68,8 @@ Contour<Exec> march_cubes(const Exec& exec, const SampledLevel<Exec>& sampled,
         }
       });
   Kokkos::parallel_for(
-      "nearfield::offset::triangles", uneven_range(exec, layer_count), KOKKOS_LAMBDA(int layer) {
+      "nearfield::offset::triangles", uneven_range(exec, layer_count, chunk),
+      KOKKOS_LAMBDA(int layer) {
         int triangle = triangles.first(layer);
         for_each_cut_cube(layers, inside, layer, [&](int cube, int number) {
           const CubeCase& cube_case = cases(number);

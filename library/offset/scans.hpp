@@ -16,13 +16,14 @@ struct Places {
   int total;
 };
 
-/// Input i makes count_of(i) items, which are numbered from first(i) on.
+/// Input i makes count_of(i) items, which are numbered from first(i) on. A CPU's threads take
+/// `chunk` inputs at a time.
 template <class Exec, class CountOf>
 Places<Exec> number_items(const std::string& label, const Exec& exec, std::int64_t inputs,
-                          const CountOf& count_of) {
+                          const CountOf& count_of, int chunk = 64) {
   const auto first = uninitialized<int, Exec>(label, inputs);
   Kokkos::parallel_for(
-      label + "_count", uneven_range(exec, inputs),
+      label + "_count", uneven_range(exec, inputs, chunk),
       KOKKOS_LAMBDA(int i) { first(i) = count_of(i); });
   std::int64_t total = 0;
   Kokkos::parallel_scan(

@@ -78,9 +78,9 @@ Array<Vec3d, Exec> place_vertices(const Exec& exec, Level level, const SampledLe
   // This far out, no edge that the level crosses can touch the solid.
   if (level.by >= Level::reach * level.spacing()) level.signer = nullptr;
 
-  // On a CPU, work arrays that are used again cost less than fresh memory.
+  // This bounds the work arrays. Smaller parts would each pay for the last rounds' few vertices.
+  constexpr int most_at_once = 1 << 22;
   const int count = edges.extent_int(0);
-  const int most_at_once = BackendTraits<Exec>::is_gpu ? 1 << 23 : 1 << 18;
   level.memory.require(OffsetMemoryUse::per_vertex * count +
                        OffsetMemoryUse::per_probe * min(count, most_at_once));
   const auto places = uninitialized<Vec3d, Exec>("nearfield::offset::vertices", count);
