@@ -9,6 +9,16 @@
 
 namespace nearfield::detail {
 
+/// The last rounds of placing vertices have so few points that sorting them would take longest.
+template <class Exec>
+void answer_any(const Solver& solver, const Samples& samples, const Results& results) {
+  if (!BackendTraits<Exec>::is_gpu && !samples.on_grid() && samples.count() <= 256) {
+    solver.answer_few(samples, results);
+  } else {
+    solver.answer(samples, results);
+  }
+}
+
 /// For blocks or points. `box` holds the mesh of that `solver`.
 template <class Exec>
 void lower_to(const Exec& exec, const Solver& solver, const Box<double>& box,
@@ -38,7 +48,7 @@ void lower_to(const Exec& exec, const Solver& solver, const Box<double>& box,
                            : Samples::list(points.data(), count);
   around.grid = samples.grid;
   const auto others = uninitialized<float, Exec>("nearfield::offset::others", around.count());
-  solver.answer(around, {others.data(), nullptr, nullptr, nullptr, results.band});
+  answer_any<Exec>(solver, around, {others.data(), nullptr, nullptr, nullptr, results.band});
   Kokkos::parallel_for(
       "nearfield::offset::lower", range(exec, around.count()), KOKKOS_LAMBDA(int i) {
         float& distance = results.distance[groups(i / group_size) * group_size + i % group_size];

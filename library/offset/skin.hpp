@@ -62,7 +62,7 @@ class Skin final : public Solver {
   }
 
   void answer(const Samples& samples, const Results& results) const override {
-    to_faces_->answer(samples, results);
+    answer_any<Exec>(*to_faces_, samples, results);
     if (to_membranes_) lower_to(exec_, *to_membranes_, membrane_box_, samples, results);
   }
 
