@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print the table of docs/performance.md: the default variant beside its peers, in one run.
+"""Print the tables of docs/performance.md: the default variant beside its peers, in one run.
 
 example: analysis/benchmark.py build/nearfield ogre.ply fandisk.ply --embree build/embree_distance
 """
@@ -9,8 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from study.program import GPUS, backends, distance, json_lines, print_table, seconds
-from study.start import command_line
+from study.start import command_line, require
 from study.words import figure
+
+require("numpy")
+from study.point_timings import print_points  # noqa: E402
 
 EMBREE_SAMPLES_PER_THREAD = 50_000
 
@@ -59,6 +62,7 @@ def main() -> None:
     parser.add_argument("--embree", type=Path, help="the program that embree_distance.cpp makes")
     parser.add_argument("--backend", action="append", help="default: all that run in parallel")
     parser.add_argument("--grid", type=int, default=512)
+    parser.add_argument("--points", type=int, default=10_000_000, help="around the first mesh")
     parser.add_argument("--repeat", type=int, default=5)
     arguments = parser.parse_args()
     built_in = backends(arguments.program)
@@ -67,6 +71,8 @@ def main() -> None:
         [f"{arguments.grid}³", *(mesh.stem for mesh in arguments.meshes)],
         (row for backend in chosen for row in rows(arguments, backend)),
     )
+    print()
+    print_points(arguments.program, arguments.meshes[0], chosen, arguments.points, arguments.repeat)
 
 
 if __name__ == "__main__":
