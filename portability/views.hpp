@@ -23,4 +23,11 @@ Array<T, Exec> uninitialized(const std::string& label, std::int64_t size) {
   return array;
 }
 
+/// Waits for the kernels before it, and for no other execution space.
+template <class Exec, class View, class T>
+void copy_to_host(const Exec& exec, const View& from, T* to) {
+  Kokkos::deep_copy(exec, Kokkos::View<T*, Kokkos::HostSpace>(to, from.size()), from);
+  exec.fence();
+}
+
 }  // namespace nearfield::detail

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "kernels/distance/obb_tree.hpp"
+#include "kernels/distance/split.hpp"
+#include "portability/warp.hpp"
 
 namespace nearfield::detail {
 
@@ -22,28 +24,59 @@ NEARFIELD_INLINE Vec3d main_direction(Symmetric m) {
   return unit_vector(m.x.x >= max(m.y.y, m.z.z) ? m.x : m.y.y >= m.z.z ? m.y : m.z, {1, 0, 0});
 }
 
-/// Visits pieces whose hull holds a node: on_box() for each node `Depth` levels down, and
-/// on_point() for the corners of the triangles in a leaf above that. Two levels are almost as tight
-/// as all the triangles, and bound the work for any node.
-template <int Depth, class OnPoint, class OnBox>
-NEARFIELD_INLINE void visit_pieces(const Node* nodes, const Corners* corners, const NodeRef below,
-                                   const OnPoint& on_point, const OnBox& on_box) {
-  for (int t = below.first; t < below.first + below.triangles; ++t) {
-    const Corners own = corners[t];
-    on_point(own.a);
-    on_point(own.b);
-    on_point(own.c);
-  }
-  if (below.is_leaf()) return;
-  for (int k = 0; k < arity; ++k) {
-    if constexpr (Depth > 1) {
-      visit_pieces<Depth - 1>(nodes, corners, nodes[below.first + k].ref, on_point, on_box);
-    } else {
-      const Node box = nodes[below.first + k];
+/// For wide loads, and for stores that leave no gaps.
+struct alignas(16) PaddedCorners : Corners {
+  Vec3f padding{};
+};
+
+/// A tree whose boxes are being fitted.
+struct TreeInProgress {
+  /// A node of up to so many triangles is fitted to their corners.
+  static constexpr int most_fitted_exactly = 1024;
+  /// A larger one is fitted to the boxes so many levels below it, which is almost as tight.
+  static constexpr int levels_down = 4;
+
+  const KeyRange* runs;
+  const PaddedCorners* corners;
+  Node* nodes;
+
+  /// Shares out among the lanes some pieces whose hull holds a node.
+  template <int Width, class OnPoint, class OnBox>
+  NEARFIELD_INLINE void visit_pieces(const KeyRange& run, const Warp<Width>& warp,
+                                     const OnPoint& on_point, const OnBox& on_box) const {
+    if (run.count <= most_fitted_exactly) {
+      for (int t = run.first + warp.lane; t < run.first + run.count; t += Width) {
+        const PaddedCorners own = corners[t];
+        on_point(own.a);
+        on_point(own.b);
+        on_point(own.c);
+      }
+      return;
+    }
+    // Each digit of a path picks a child.
+    static_assert(arity == 4);
+    for (unsigned path = warp.lane; path < 1U << 2 * levels_down; path += Width) {
+      int index = run.children + path % arity;
+      unsigned rest = path / arity;
+      for (int level = 1; level < levels_down && runs[index].children != 0; ++level) {
+        index = runs[index].children + rest % arity;
+        rest /= arity;
+      }
+      if (rest != 0) continue;  // Of all paths through a leaf, one is enough.
+      const Node box = nodes[index];
       const Vec3f w = third_axis(box.u, box.v);
       on_box(box.ball.centre, Vec3<Vec3f>{box.u * box.half.x, box.v * box.half.y, w * box.half.z});
     }
   }
+};
+
+/// Joins the values of all lanes, and gives each of them the same result.
+template <int Width, class T, class Join>
+NEARFIELD_INLINE T over_lanes(const Warp<Width>& warp, T value, const Join& join) {
+  NEARFIELD_UNROLL
+  for (int step = 1; step < Width; step *= 2)
+    value = join(value, warp.from(value, warp.lane ^ step));
+  return value;
 }
 
 /// How points scatter about their mean.
@@ -60,6 +93,19 @@ class Scatter {
     squares_ = squares_ + Vec3d{a.x * a.x, a.y * a.y, a.z * a.z};
     products_ = products_ + Vec3d{a.y * a.z, a.z * a.x, a.x * a.y};
   }
+  template <int Width>
+  NEARFIELD_INLINE void join_lanes(const Warp<Width>& warp) {
+    const auto total = [&](double own) {
+      return over_lanes(warp, own, [](double a, double b) { return a + b; });
+    };
+    const auto totals = [&](const Vec3d& own) {
+      return Vec3d{total(own.x), total(own.y), total(own.z)};
+    };
+    count_ = total(count_);
+    sum_ = totals(sum_);
+    squares_ = totals(squares_);
+    products_ = totals(products_);
+  }
   NEARFIELD_INLINE Symmetric matrix() const {
     const Vec3d mean = sum_ * (1 / count_);
     const Symmetric sums{{squares_.x, products_.z, products_.y},
@@ -73,22 +119,25 @@ class Scatter {
   Vec3d sum_{}, squares_{}, products_{};
 };
 
-/// Gives `node` its box. The nodes below must have theirs. The axes come from how its pieces
-/// scatter, not from normals, so they serve for soups, slivers and bare vertices too.
-template <class Real8>
-NEARFIELD_INLINE Node fit_box(const Node* nodes, const Corners* corners, Node node) {
+/// Makes a node, with all lanes. The axes come from how its pieces scatter, not from normals, so
+/// they serve for soups, slivers and bare vertices too.
+template <class Real8, int Width>
+NEARFIELD_INLINE void fit_node(const TreeInProgress& tree, int index, const Warp<Width>& warp) {
+  const KeyRange run = tree.runs[index];
+  const int central_triangle = run.first + run.count / 2;
   // Measured from a point of the node, rounding errors shrink with its size.
-  const Vec3f origin = corners[node.central_triangle].a;
+  const Vec3f origin = tree.corners[central_triangle].a;
 
   Scatter scatter;
-  visit_pieces<2>(
-      nodes, corners, node.ref, [&](const Vec3f& point) { scatter.add_point(point - origin); },
+  tree.visit_pieces(
+      run, warp, [&](const Vec3f& point) { scatter.add_point(point - origin); },
       [&](const Vec3f& centre, const Vec3<Vec3f>& arms) {
         scatter.add_point(centre - origin);
         scatter.add_arm(arms.x);
         scatter.add_arm(arms.y);
         scatter.add_arm(arms.z);
       });
+  scatter.join_lanes(warp);
   const Symmetric m = scatter.matrix();
   const Vec3d longest = main_direction(m);
   // The adjugate has the same eigenvectors in the reverse order.
@@ -108,8 +157,8 @@ NEARFIELD_INLINE Node fit_box(const Node* nodes, const Corners* corners, Node no
     low = min(low, least);
     high = max(high, most);
   };
-  visit_pieces<2>(
-      nodes, corners, node.ref,
+  tree.visit_pieces(
+      run, warp,
       [&](const Vec3f& point) {
         const Real8 place = along(point - origin, directions);
         include(place, place);
@@ -120,6 +169,11 @@ NEARFIELD_INLINE Node fit_box(const Node* nodes, const Corners* corners, Node no
                             abs(along(arms.z, directions));
         include(place - reach, place + reach);
       });
+  NEARFIELD_UNROLL
+  for (int i = 0; i < 8 && Width > 1; ++i) {
+    low.set(i, over_lanes(warp, low[i], [](float a, float b) { return min(a, b); }));
+    high.set(i, over_lanes(warp, high[i], [](float a, float b) { return max(a, b); }));
+  }
 
   const Real8 middle = (low + high) * 0.5F;
   const Vec3f centre = origin + (u * middle[0] + v * middle[1] + w * middle[2]);
@@ -127,11 +181,10 @@ NEARFIELD_INLINE Node fit_box(const Node* nodes, const Corners* corners, Node no
   const Real8 half = max(high - rounded_middle, rounded_middle - low);
   const float radius = max(max(half[4], half[5]), max(half[6], half[7]));
   const float pad = margin * radius;
-  node.ball = {centre, radius + pad};
-  node.u = u;
-  node.v = v;
-  node.half = {half[0] + pad, half[1] + pad, half[2] + pad};
-  return node;
+  const Vec3f padded{half[0] + pad, half[1] + pad, half[2] + pad};
+  const NodeRef ref = run.children == 0 ? NodeRef{run.first, run.count} : NodeRef{run.children, 0};
+  if (warp.lane == 0)
+    tree.nodes[index] = {{centre, radius + pad}, u, v, padded, central_triangle, ref};
 }
 
 NEARFIELD_INLINE L1Ball l1_ball_around(const Corners& t) {

@@ -10,7 +10,7 @@
 namespace nearfield::detail {
 
 /// A node before it has a box.
-struct KeyRange {
+struct alignas(16) KeyRange {
   int first, count, children, parent;
 };
 

@@ -31,6 +31,9 @@ class MortonCurve {
            spread_bits(cell(point.z - low_.z)) << 2;
   }
 
+  /// Whether the leading bits of the keys may be expected to tell most points apart.
+  static bool is_evenly_used() { return true; }
+
  private:
   static constexpr int cells = 1 << morton_bits_per_axis;
 
@@ -47,14 +50,20 @@ class MortonCurve {
 class NestedCurves {
  public:
   NestedCurves(const Box<double>& core, const Box<double>& all)
-      : core_(core), inner_(core), outer_(all) {}
+      : is_nested_(!(core.low == all.low && core.high == all.high)),
+        core_(core),
+        inner_(core),
+        outer_(all) {}
 
   NEARFIELD_INLINE std::uint64_t key(const Vec3d& point) const {
     const bool in_core = min(max(point, core_.low), core_.high) == point;
     return in_core ? inner_.key(point) : outer_.key(point) | std::uint64_t{1} << 63;
   }
 
+  bool is_evenly_used() const { return !is_nested_; }
+
  private:
+  bool is_nested_;
   Box<double> core_;
   MortonCurve inner_, outer_;
 };

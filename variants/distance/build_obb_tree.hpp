@@ -1,47 +1,14 @@
-// Building the OBB tree: sort the triangles, split their run level by level from the top, and fit
-// the boxes level by level from the bottom.
+// Building the OBB tree: sort the triangles, split their run into nodes, and fit a box to each.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "kernels/distance/fit.hpp"
-#include "kernels/distance/split.hpp"
+#include "variants/distance/fit_nodes.hpp"
 #include "variants/distance/primitives.hpp"
-#include "variants/distance/vector_kernels.hpp"
+#include "variants/distance/split_levels.hpp"
 
 namespace nearfield::detail {
-
-/// Fills `runs` with the nodes, level after level. Returns where each level begins, and the end.
-template <class Exec>
-std::vector<int> split_levels(const Exec& exec, const Array<std::uint64_t, Exec>& keys,
-                              const Array<KeyRange, Exec>& runs) {
-  const KeyRange root{0, static_cast<int>(keys.size()), 0, 0};
-  Kokkos::parallel_for(
-      "nearfield::obb_tree::root", range(exec, 1), KOKKOS_LAMBDA(int) { runs(0) = root; });
-  std::vector<int> levels{0, 1};
-  for (int depth = 0;; ++depth) {
-    const int begin = levels[depth];
-    const int end = levels[depth + 1];
-    int made = 0;
-    Kokkos::parallel_scan(
-        "nearfield::obb_tree::number", range(exec, end - begin),
-        KOKKOS_LAMBDA(std::int64_t i, int& before, bool final) {
-          if (runs(begin + i).count <= tuning::leaf_size) return;
-          if (final) runs(begin + i).children = end + before;
-          before += arity;
-        },
-        made);
-    if (made == 0) break;
-    Kokkos::parallel_for(
-        "nearfield::obb_tree::split", range(exec, end - begin), KOKKOS_LAMBDA(int i) {
-          const KeyRange run = runs(begin + i);
-          if (run.children != 0) split_range(keys.data(), run, begin + i, &runs(run.children));
-        });
-    levels.push_back(end + made);
-  }
-  return levels;
-}
 
 /// Whether some run of 64 triangles lies within a few dozen floats, and is not just copies.
 template <class Exec>
@@ -67,14 +34,15 @@ bool is_too_fine_for_floats(const Exec& exec, const Primitives<Exec>& primitives
 
 template <class Exec>
 Array<Box<double>, Exec> fit_fine_boxes(const Exec& exec, const Primitives<Exec>& primitives,
-                                        const ObbTree& tree, const std::vector<int>& levels) {
-  const auto boxes = uninitialized<Box<double>, Exec>("nearfield::obb_tree::fine", levels.back());
+                                        const ObbTree& tree, const std::vector<TreeLevel>& levels) {
+  const auto boxes =
+      uninitialized<Box<double>, Exec>("nearfield::obb_tree::fine", levels.back().end());
   const Facets facets = primitives.facets();
   const Frame frame = primitives.frame();
-  for (std::size_t level = levels.size() - 1; level > 0; --level) {
-    const int begin = levels[level - 1];
+  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
+    const int begin = level->begin;
     Kokkos::parallel_for(
-        "nearfield::obb_tree::fit_fine", range(exec, levels[level] - begin), KOKKOS_LAMBDA(int i) {
+        "nearfield::obb_tree::fit_fine", range(exec, level->count), KOKKOS_LAMBDA(int i) {
           const NodeRef ref = tree.nodes[begin + i].ref;
           Box<double> box;
           for (int t = ref.first; t < ref.first + ref.triangles; ++t) {
@@ -100,7 +68,7 @@ struct ObbTreeArrays {
   float largest_triangle = 0;
 
   static ObbTreeArrays build(const Exec& exec, const Primitives<Exec>& primitives) {
-    std::vector<int> levels;
+    std::vector<TreeLevel> levels;
     ObbTreeArrays tree = build_in_float(exec, primitives, levels);
     if (is_too_fine_for_floats(exec, primitives, tree.view())) {
       // They need less memory than the build has just freed.
@@ -110,55 +78,47 @@ struct ObbTreeArrays {
   }
 
   static ObbTreeArrays build_in_float(const Exec& exec, const Primitives<Exec>& primitives,
-                                      std::vector<int>& levels) {
+                                      std::vector<TreeLevel>& levels) {
     const int count = primitives.count();
     // With one triangle in each leaf, there are a third as many inner nodes as leaves.
     const std::int64_t most_nodes = count + count / 3;
-    Arena<Exec> work("nearfield::obb_tree::work", count * (morton_order_bytes + sizeof(Corners)) +
-                                                      most_nodes * sizeof(KeyRange));
+    Arena<Exec> work(
+        "nearfield::obb_tree::work",
+        count * (morton_order_bytes + sizeof(PaddedCorners)) + most_nodes * sizeof(KeyRange));
     const KeyedValues<Exec> order = primitives.sorted(exec, work);
     const auto runs = work.template take<KeyRange>("nearfield::obb_tree::runs", most_nodes);
-    const auto corners = work.template take<Corners>("nearfield::obb_tree::corners", count);
-    levels = split_levels(exec, order.keys, runs);
+    levels = split_levels(exec, order.keys, runs, work);
 
-    ObbTreeArrays tree = allocate(count, levels.back());
     // Scattered loads overlap best in a loop that does nothing else.
+    const auto corners = work.template take<PaddedCorners>("nearfield::obb_tree::corners", count);
     Kokkos::parallel_for(
-        "nearfield::obb_tree::gather", range(exec, count), KOKKOS_LAMBDA(int t) {
-          tree.triangle_ids(t) = order.values(t);
-          corners(t) = primitives.corners(order.values(t));
+        "nearfield::obb_tree::gather", range(exec, count),
+        KOKKOS_LAMBDA(int t) { corners(t) = {primitives.corners(order.values(t))}; });
+    ObbTreeArrays tree = allocate(count, levels.back().end());
+    fit_nodes(exec, {runs.data(), corners.data(), tree.nodes.data()}, levels);
+
+    int* const parents = tree.parents.data();
+    int* const leaves = tree.leaves.data();
+    Kokkos::parallel_for(
+        "nearfield::obb_tree::links", range(exec, levels.back().end()), KOKKOS_LAMBDA(int node) {
+          const KeyRange run = runs(node);
+          parents[node] = run.parent;
+          if (run.children != 0) return;
+          for (int t = run.first; t < run.first + run.count; ++t) leaves[t] = node;
         });
+    BoundedTriangle* const triangles = tree.triangles.data();
+    int* const ids = tree.triangle_ids.data();
+    // The host waits for this, so `work` may end.
     Kokkos::parallel_reduce(
         "nearfield::obb_tree::triangles", range(exec, count),
         KOKKOS_LAMBDA(int t, float& most) {
-          const Corners own = corners(t);
+          const PaddedCorners own = corners(t);
           const Triangle triangle = make_triangle(own);
-          tree.triangles(t) = {triangle, l1_ball_around(own)};
+          triangles[t] = {triangle, l1_ball_around(own)};
+          ids[t] = order.values(t);
           most = max(most, size_of(triangle));
         },
         Kokkos::Max<float>(tree.largest_triangle));
-
-    const auto fit_on_cpu = vector_kernels<DistanceKernels>().fit_box;
-    for (std::size_t level = levels.size() - 1; level > 0; --level) {
-      const int begin = levels[level - 1];
-      const int end = levels[level];
-      Kokkos::parallel_for(
-          "nearfield::obb_tree::fit", uneven_range(exec, end - begin), KOKKOS_LAMBDA(int i) {
-            const int index = begin + i;
-            const KeyRange run = runs(index);
-            const NodeRef ref =
-                run.children == 0 ? NodeRef{run.first, run.count} : NodeRef{run.children, 0};
-            const Node bare{{}, {}, {}, {}, run.first + run.count / 2, ref};
-            tree.nodes(index) =
-                BackendTraits<Exec>::is_gpu
-                    ? fit_box<Float8<OneFloat>>(tree.nodes.data(), corners.data(), bare)
-                    : fit_on_cpu(tree.nodes.data(), corners.data(), bare);
-            tree.parents(index) = run.parent;
-            if (!ref.is_leaf()) return;
-            for (int t = run.first; t < run.first + run.count; ++t) tree.leaves(t) = index;
-          });
-    }
-    exec.fence();  // `work` ends here
     return tree;
   }
 

@@ -11,8 +11,8 @@ namespace {
 
 using Vector = Float8<VectorUnit>;
 
-__attribute__((flatten)) Node fit(const Node* nodes, const Corners* corners, Node bare) {
-  return fit_box<Vector>(nodes, corners, bare);
+__attribute__((flatten)) void fit(const TreeInProgress& tree, int index) {
+  fit_node<Vector>(tree, index, Warp<1>{0});
 }
 
 __attribute__((flatten)) void walk_packets(const Search& search, int brick, int seed,

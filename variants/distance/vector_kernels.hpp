@@ -1,13 +1,14 @@
 // The kernels of `distance` that use a CPU's vector registers.
 #pragma once
 
+#include "kernels/distance/fit.hpp"
 #include "kernels/distance/walk.hpp"
 #include "portability/vector_path.hpp"
 
 namespace nearfield::detail {
 
 struct DistanceKernels {
-  Node (*fit_box)(const Node* nodes, const Corners* corners, Node bare);
+  void (*fit_node)(const TreeInProgress& tree, int index);
   void (*walk_brick)(const Search& search, int brick, int seed, WalkStack& stack);
   void (*cull_block)(const Search& search, int block, int* seeds);
   void (*refine_brick)(const Search& search, int brick);
