@@ -143,11 +143,16 @@ void check_triangles(const Exec& exec, const Tensor& triangles, std::int64_t ver
 
 template <class Exec>
 void check_points(const Exec& exec, const Tensor& points, const Box<double>& mesh) {
+  // One pass serves both checks, unless one fails.
+  const Box<double> box = bounding_box<double>(
+      "nearfield::library::points_box", exec, samples_of(points), KOKKOS_LAMBDA(std::int64_t i) {
+        const Vec3d point = load_row(points, i);
+        const bool has_nan = !(point == point);  // NOLINT(misc-redundant-expression)
+        return has_nan ? Vec3d{INFINITY, 0, 0} : point;
+      });
+  if (within_reach(mesh, box)) return;
   check_finite(exec, "points", "point", points);
-  const auto point = KOKKOS_LAMBDA(std::int64_t i) { return load_row(points, i); };
-  check_reach(
-      "points", mesh,
-      bounding_box<double>("nearfield::library::points_box", exec, samples_of(points), point));
+  check_reach("points", mesh, box);
 }
 
 }  // namespace nearfield::detail

@@ -70,7 +70,7 @@ class FieldOn final : public DistanceField {
 
     const std::lock_guard<std::mutex> turn(mutex_);
     check_points(exec_, points, box_);
-    PackedArray<Vec3d, Exec> packed(exec_, "points", points);
+    PackedArray<Vec3d, Exec> packed(exec_, "points", points, Order::x_fastest, &kept_);
     evaluate({{}, shape_of(points)}, request, variant_.memory.per_point + packed.bytes_per_sample(),
              longest_pass(false), [&](const Window& window) {
                return Samples::list(packed.read(window).data(), window.shape.x);
@@ -228,7 +228,7 @@ class FieldOn final : public DistanceField {
   template <class SamplesIn>
   void evaluate(const Window& whole, const Request& request, std::int64_t bytes,
                 std::int64_t most_in_a_pass, const SamplesIn& samples_in) {
-    PackedResults<Exec> packed(exec_, request, whole.order);
+    PackedResults<Exec> packed(exec_, request, whole.order, &kept_);
     const std::int64_t room =
         settings_.pass_bytes / std::max<std::int64_t>(bytes + packed.bytes_per_sample(), 1);
     const Vec3i shape = window_shape(whole, std::min(room, most_in_a_pass), window_alignment);
@@ -258,6 +258,7 @@ class FieldOn final : public DistanceField {
   RepairedMesh<Exec> repaired_;
   std::unique_ptr<Signer> signer_;
   std::unique_ptr<Solver> solver_;
+  KeptCopies<Exec> kept_;
   std::atomic<bool> has_answered_points_ = false;
   std::mutex mutex_;  ///< The signer keeps work arrays from call to call.
 };

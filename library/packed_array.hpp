@@ -1,6 +1,7 @@
 // The caller's arrays as the kernels want them: a window at a time, of one type, and without gaps.
 #pragma once
 
+#include <map>
 #include <nearfield/detail/distance_field.hpp>
 #include <optional>
 #include <string>
@@ -28,6 +29,24 @@ bool is_packed(const Tensor& array, Order order) {
   return array.type == packed.type;
 }
 
+/// The copies of small calls, kept for the next: allocating would take a GPU longer than the
+/// search.
+template <class Exec>
+class KeptCopies {
+ public:
+  template <class T>
+  Array<T, Exec> take(const std::string& label, std::int64_t size) {
+    constexpr std::int64_t most_kept = 1 << 16;
+    if (size > most_kept) return uninitialized<T, Exec>(label, size);
+    Array<char, Exec>& bytes = arrays_[label];
+    if (bytes.size() < size * sizeof(T)) bytes = uninitialized<char, Exec>(label, size * sizeof(T));
+    return Array<T, Exec>(reinterpret_cast<T*>(bytes.data()), size);
+  }
+
+ private:
+  std::map<std::string, Array<char, Exec>> arrays_;
+};
+
 /// It lends the caller's own elements if they are packed, and else a copy. Windows are those of
 /// window_at(), in order.
 template <class T, class Exec>
@@ -35,8 +54,12 @@ class PackedArray {
  public:
   /// With no `array`, its elements are for the kernels alone.
   PackedArray(const Exec& exec, const char* name, const std::optional<Tensor>& array,
-              Order order = Order::x_fastest)
-      : exec_(exec), name_(name), array_(array), borrows_(array && is_packed<T>(*array, order)) {}
+              Order order = Order::x_fastest, KeptCopies<Exec>* kept = nullptr)
+      : exec_(exec),
+        kept_(kept),
+        name_(name),
+        array_(array),
+        borrows_(array && is_packed<T>(*array, order)) {}
 
   bool borrows() const { return borrows_; }
   std::int64_t bytes_per_sample() const { return borrows_ ? 0 : sizeof(T); }
@@ -46,8 +69,11 @@ class PackedArray {
     if (borrows_) {
       return Array<T, Exec>(static_cast<T*>(part_of(*array_, window).data), window.size());
     }
-    if (copy_.size() == 0)
-      copy_ = uninitialized<T, Exec>(std::string("nearfield::library::") + name_, window.size());
+    if (copy_.size() == 0) {
+      const std::string label = std::string("nearfield::library::") + name_;
+      copy_ = kept_ != nullptr ? kept_->template take<T>(label, window.size())
+                               : uninitialized<T, Exec>(label, window.size());
+    }
     return Kokkos::subview(copy_, std::make_pair(std::int64_t{0}, window.size()));
   }
 
@@ -67,6 +93,7 @@ class PackedArray {
 
  private:
   Exec exec_;
+  KeptCopies<Exec>* kept_;
   const char* name_;
   std::optional<Tensor> array_;
   bool borrows_;
@@ -77,15 +104,16 @@ class PackedArray {
 template <class Exec>
 class PackedResults {
  public:
-  PackedResults(const Exec& exec, const Request& request, Order order)
-      : request_(request), distances_(exec, "distances", request.distances, order) {
+  PackedResults(const Exec& exec, const Request& request, Order order,
+                KeptCopies<Exec>* kept = nullptr)
+      : request_(request), distances_(exec, "distances", request.distances, order, kept) {
     if (request.closest_faces || request.closest_points || request.gradients ||
         request.barycentric || request.in_double) {
-      faces_.emplace(exec, "closest_faces", request.closest_faces, order);
+      faces_.emplace(exec, "closest_faces", request.closest_faces, order, kept);
     }
     if (request.closest_points)
-      points_.emplace(exec, "closest_points", request.closest_points, order);
-    if (request.gradients) gradients_.emplace(exec, "gradients", request.gradients, order);
+      points_.emplace(exec, "closest_points", request.closest_points, order, kept);
+    if (request.gradients) gradients_.emplace(exec, "gradients", request.gradients, order, kept);
   }
 
   std::int64_t bytes_per_sample() const {

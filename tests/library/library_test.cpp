@@ -265,6 +265,13 @@ TEST_CASE("Only what does not fit is copied") {
         Labels{"distances"});
 }
 
+TEST_CASE("A small query reuses the copies of the one before") {
+  const Tree<> tree = tree_of(brick);
+  const List<Left<float**>, double, std::int64_t> list;
+  const Outcome first = list.query(tree);
+  CHECK(copies_during([&] { CHECK(list.query(tree) == first); }).empty());
+}
+
 TEST_CASE("A tree keeps the Views that it borrows, for as long as a copy of it lasts") {
   const auto vertices = list_of<Right<double* [3]>>(brick.vertices);
   const auto triangles = list_of<Left<std::int64_t**>>(brick.triangles);
