@@ -109,6 +109,7 @@ struct OneFloat {
   NEARFIELD_INLINE static float min(float a, float b) { return detail::min(a, b); }
   NEARFIELD_INLINE static float max(float a, float b) { return detail::max(a, b); }
   NEARFIELD_INLINE static float abs(float a) { return detail::abs(a); }
+  NEARFIELD_INLINE static float least_element(float a) { return a; }
   NEARFIELD_INLINE static float tagged(float a, int mask, int tag) {
     return bit_cast<float>((bit_cast<int>(a) & ~mask) | tag);
   }

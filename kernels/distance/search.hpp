@@ -29,7 +29,7 @@ struct Sample {
 
 struct Search : Query {
   ObbTree tree;
-  const int* point_order = nullptr;  ///< A list of points is sorted in space to make bricks.
+  const int* point_order = nullptr;  ///< of a list of points; null for the order given
 
   NEARFIELD_INLINE std::int64_t bricks() const {
     return samples.on_grid() ? cubes_of(samples.window, brick_side).size()
@@ -41,7 +41,8 @@ struct Search : Query {
     const Window& window = samples.window;
     if (!samples.on_grid()) {
       const std::int64_t place = std::int64_t{brick} * brick_size + i;
-      const int point = point_order[min<std::int64_t>(place, window.shape.x - 1)];
+      const auto within = static_cast<int>(min<std::int64_t>(place, window.shape.x - 1));
+      const int point = point_order != nullptr ? point_order[within] : within;
       return {samples.points[point], place < window.shape.x ? point : -1};
     }
     const Vec3i local =

@@ -22,6 +22,10 @@
 
 namespace nearfield::detail {
 
+/// Whether a variant's answer() has refined a list of points already.
+template <class Variant>
+constexpr bool refines_its_points = false;
+
 template <class Exec, class Variant>
 class VariantSolver final : public Solver {
  public:
@@ -35,6 +39,7 @@ class VariantSolver final : public Solver {
     if (samples.count() == 0) return;
     const Query query = query_of(samples, results);
     Variant::answer(exec_, structure_, query);
+    if (refines_its_points<Variant> && !samples.on_grid()) return;
     if (may_need_refining(query)) refine(exec_, structure_.view(), query);
   }
 

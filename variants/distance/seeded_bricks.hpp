@@ -12,10 +12,17 @@ namespace nearfield::detail {
 
 /// The numbers below `count`, in an order in which their point_of() are neighbours in space.
 template <class Exec, class PointOf>
-Array<int, Exec> sort_points(const Exec& exec, int count, const PointOf& point_of) {
+KeyedValues<Exec> sort_points(const Exec& exec, int count, const PointOf& point_of,
+                              Arena<Exec>& arena) {
   const auto box = bounding_box<double>("nearfield::distance::box", exec, count, point_of);
-  // 65,536 cells a side tell neighbours from strangers well enough.
-  return morton_order(exec, count, box, point_of, 48).values;
+  // A thousand cells a side tell neighbours from strangers well enough, unless points crowd.
+  return order_along(exec, count, MortonCurve(box), point_of, 32, arena, 256);
+}
+
+template <class Exec, class PointOf>
+Array<int, Exec> sort_points(const Exec& exec, int count, const PointOf& point_of) {
+  Arena<Exec> no_room;
+  return sort_points(exec, count, point_of, no_room).values;
 }
 
 template <class Exec>

@@ -35,15 +35,15 @@ struct Field {
 template <class Exec>
 class Built {
  public:
-  Built(const std::string& variant, const Soup& shape, Target target = Target::surface) {
+  using Build = decltype(DistanceVariant<Exec>::build);
+
+  Built(Build build, const Soup& shape, Target target = Target::surface) {
     MeshView<Exec> mesh = to_backend<Exec>(shape);
     if (target == Target::vertices) mesh.triangles = {};
-    for (const auto& row : distance_variants<Exec>()) {
-      if (row.name != variant) continue;
-      solver_ = row.build(Exec(), mesh, box_around(Exec(), mesh));
-    }
-    REQUIRE(solver_);
+    solver_ = build(Exec(), mesh, box_around(Exec(), mesh));
   }
+  Built(const std::string& variant, const Soup& shape, Target target = Target::surface)
+      : Built(build_of(variant), shape, target) {}
 
   Field fill(const SampleGrid& grid, const Window& window, bool with_ids = true,
              double band = INFINITY) {
@@ -69,6 +69,14 @@ class Built {
   }
 
  private:
+  static Build build_of(const std::string& variant) {
+    const auto& rows = distance_variants<Exec>();
+    const auto row =
+        std::find_if(rows.begin(), rows.end(), [&](auto& r) { return r.name == variant; });
+    REQUIRE(row != rows.end());
+    return row->build;
+  }
+
   /// Counting must leave the answers alone.
   std::vector<Counts> counts(const Samples& samples) {
     const auto copies = to_backend<Exec>(std::vector<Counts>(Counts::copies));

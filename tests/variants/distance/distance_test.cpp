@@ -213,3 +213,42 @@ TEST_CASE("The radix sort is stable") {
     CHECK((to_host(items.values) == order));
   }
 }
+
+TEST_CASE("The sort's shortcut sorts whole keys, or says that it has not") {
+  std::mt19937_64 engine(4);
+  const auto sorts = [&](int count, std::uint64_t varying) {
+    std::vector<std::uint64_t> keys(count);
+    for (std::uint64_t& key : keys) key = engine() & varying;
+    std::vector<int> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    KeyedValues<Fastest> items{to_backend<Fastest>(keys), to_backend<Fastest>(order)};
+    Arena<Fastest> no_room;
+    RadixSort<Fastest> sort(Fastest(), count, no_room);
+    const bool done = sort.try_shortcut(items, 64);
+    if (!done) sort.by_highest(key_bits, items);
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return keys[a] < keys[b]; });
+    CHECK((to_host(items.values) == order));
+    return done;
+  };
+  CHECK(sorts(1, ~0ULL));
+  CHECK(sorts(5000, 0xc30f000000010203));
+  CHECK_FALSE(sorts(5000, 0x81000000ffffffff));  // long runs
+  CHECK_FALSE(sorts(100, 0));                    // copies
+}
+
+TEST_CASE("A point's answer does not depend on how many are asked with it") {
+  const Soup shape = globe(40, 0.1);
+  std::mt19937_64 engine(5);
+  std::uniform_real_distribution<double> even(-1, 1);
+  std::vector<Vec3d> points(BackendTraits<Fastest>::is_gpu ? 2'000'000 : 5000);
+  for (Vec3d& point : points) {
+    const Vec3d offset{even(engine), even(engine), even(engine)};
+    point = shape.vertices[engine() % shape.vertices.size()] + offset * std::pow(0.1, engine() % 6);
+  }
+  Built<Fastest> built("tree-hierarchical", shape);
+  const Field all = built.query(points);
+  CHECK(all - Built<Fastest>("lbvh-flat", shape).query(points) == 0);
+  for (const int count : {1, 100, 4096}) {
+    CHECK(built.query({points.begin(), points.begin() + count}) - all == 0);
+  }
+}

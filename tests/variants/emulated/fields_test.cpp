@@ -43,6 +43,26 @@ bool check_culling(const Soup& shape, const SampleGrid& grid, double band) {
   return culled.walks(grid);
 }
 
+/// The default variant as it treats more points than an emulator has time for.
+template <class Exec>
+struct AsLargeBatch : TreeHierarchical<Exec> {
+  static void answer(const Exec& exec, const ObbTreeArrays<Exec>& arrays, const Query& query) {
+    answer_large_batch(exec, {query, arrays.view()});
+  }
+};
+
+template <class Exec>
+void check_batches(const Soup& shape, const std::vector<Vec3d>& points, double band) {
+  Built<ReferenceSpace> serial("brute-flat", shape);
+  Built<Exec> small("tree-hierarchical", shape);
+  Built<Exec> large(make_solver<Exec, AsLargeBatch>, shape);
+  for (const double width : {double{INFINITY}, band}) {
+    const Field expected = serial.query(points, width);
+    CHECK(small.query(points, width) - expected == 0);
+    CHECK(large.query(points, width) - expected == 0);
+  }
+}
+
 template <class Exec>
 std::vector<float> signs_of(const Soup& shape, const SampleGrid& grid, const Window& window,
                             const Vec3i* blocks = nullptr) {
@@ -61,6 +81,9 @@ std::vector<float> signs_of(const Soup& shape, const SampleGrid& grid, const Win
 }
 
 }  // namespace
+
+template <class Exec>
+constexpr bool nearfield::detail::refines_its_points<AsLargeBatch<Exec>> = true;
 
 TEMPLATE_TEST_CASE("Every distance variant runs on warps", "", EmulatedGpu<32>, EmulatedGpu<64>) {
   seed_lane_order(2);
@@ -94,6 +117,41 @@ TEMPLATE_TEST_CASE("Every distance variant refines as on a GPU", "", EmulatedGpu
     Built<TestType> built(variant.name, shape);
     CHECK(built.fill(grid, whole(grid)) - serial.fill(grid, whole(grid)) == 0);
     CHECK(built.query(points) - serial.query(points) == 0);
+  }
+}
+
+TEMPLATE_TEST_CASE("Warps walk wide", "", EmulatedGpu<32>, EmulatedGpu<64>) {
+  seed_lane_order(7);
+  const auto around = [](const Soup& shape, std::size_t count) {
+    std::vector<Vec3d> points{{0, 1e12, 0}};
+    for (std::size_t i = 1; i < count; ++i) {
+      const Vec3d& vertex = shape.vertices[i * 37 % shape.vertices.size()];
+      points.push_back(vertex + Vec3d{1, -2, 0.5} * std::pow(0.1, i % 9));
+    }
+    return points;
+  };
+  SECTION("the root is a leaf") { check_batches<TestType>(copies(2), around(copies(2), 9), 0.5); }
+  SECTION("from all distances") {
+    const Soup shape = globe(20, 0.1);
+    check_batches<TestType>(shape, around(shape, 75), 0.01);
+  }
+  SECTION("a part too fine for floats") {
+    const Soup shape = globe(7, 0.1) + moved(globe(6, 0.1), 1, {1e8, 0, 0});
+    check_batches<TestType>(shape, around(shape, 40), 0.01);
+  }
+  SECTION("so many ties that the stack is crowded") {
+    // Emulated warps would take long to build this tree.
+    const ReferenceSpace serial;
+    const MeshView<ReferenceSpace> mesh = to_backend<ReferenceSpace>(copies(40000));
+    const Primitives<ReferenceSpace> primitives(serial, mesh, box_around(serial, mesh));
+    const auto tree = ObbTreeArrays<ReferenceSpace>::build(serial, primitives);
+    const Vec3d point{0.1, 0.2, 3};
+    float distance = NAN;
+    int closest = -7;
+    const Query query{Samples::list(&point, 1), {&distance, &closest}, primitives.frame(), {}, {}};
+    answer_small_batch(TestType(), {query, tree.view()});
+    CHECK(distance == Built<ReferenceSpace>("brute-flat", copies(1)).query({point}).distance[0]);
+    CHECK(closest == 0);
   }
 }
 
