@@ -115,8 +115,10 @@ struct BackendTraits<Kokkos::Cuda> {
 #define NEARFIELD_IF_GPU(X) X(Kokkos::Cuda)
 
 inline std::string gpu_problem(int gpu = 0) {
-  int devices = 0;
-  const cudaError_t error = cudaGetDeviceCount(&devices);
+  // The count of devices would not do: the child of a fork has its parent's, and no error.
+  int major = 0;
+  int minor = 0;
+  const cudaError_t error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, gpu);
   if (error == cudaErrorInitializationError) {
     return "CUDA could not start, as happens in a process that was forked after its parent had "
            "used CUDA: start the process afresh (\"spawn\"), or use the CPU";
@@ -126,9 +128,6 @@ inline std::string gpu_problem(int gpu = 0) {
            cudaGetErrorString(error) +
            "): run it on a GPU node, or build with -DKokkos_ENABLE_OPENMP=ON alone";
   }
-  int major = 0;
-  int minor = 0;
-  cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, gpu);
   cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, gpu);
 #if defined(__CUDA_ARCH_LIST__)
   constexpr int architectures[] = {__CUDA_ARCH_LIST__};
