@@ -54,7 +54,10 @@ void for_each_warp(const std::string& label, const Exec& exec, std::int64_t coun
   if (count == 0) return;
 
   Policy policy(exec, static_cast<int>(divide_up<std::int64_t>(count, warps)), warps, width);
-  policy.set_chunk_size(1);
+  if constexpr (!BackendTraits<Exec>::is_gpu) {
+    // Threads take turns to get their next chunk, which can take longer than a light body.
+    policy.set_chunk_size(count < std::int64_t{1024} * exec.concurrency() ? 1 : 16);
+  }
   Kokkos::parallel_for(
       label, with_scratch<Scratch>(policy, warps),
       KOKKOS_LAMBDA(const typename Policy::member_type& team) {
