@@ -21,7 +21,11 @@ std::vector<std::string> files_in_use(const Problem& problem, const Arguments& a
 
 /// Starting a GPU takes about as long as reading a large mesh, so the two are done side by side.
 std::unique_ptr<Job> load_while_starting(const Problem& problem, const Setup& setup) {
-  auto job = in_background([&] { return problem.load(setup); });
+  const auto start_loading = [&] { return in_background([&] { return problem.load(setup); }); };
+  // Under a limit they take turns, since the reader may use only what the GPU's driver has left.
+  auto job = setup.arguments.has("--memory-limit")
+                 ? std::async(std::launch::deferred, [&] { return start_loading().get(); })
+                 : start_loading();
   const Stopwatch clock;
   try {
     start_backends();
