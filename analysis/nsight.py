@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import argparse
 import csv
-import io
 import json
+import os
 import re
 import shutil
 import tempfile
@@ -39,21 +39,21 @@ MEANS = {
 METRICS = {**SUMS, **MEANS}
 
 
-def kernel_name(signature: str) -> str | None:
-    """The function that launched it. The program's own kernels, such as its checks, have none."""
-    found = re.search(r"nearfield::(detail|app)::([\w:]+)", signature)
-    return found[2].rstrip(":") if found and found[1] == "detail" else None
+def kernel_name(signature: str) -> str:
+    """Kokkos's kernels share one name, but their template arguments name the lambda's function."""
+    functions = re.findall(r"(?<!std)::([a-z]\w*)[<(]", signature)
+    own = (name for name in functions if not name.startswith(("cuda_", "for_each_")))
+    return next(own, signature[:80])
 
 
 def kernels_in(log: str) -> list[dict[str, Any]]:
     """From ncu's raw page: messages, a header, a row of units, and a row for each launch."""
-    table = "".join(line for line in io.StringIO(log) if line.startswith('"'))
+    table = csv.DictReader(line for line in log.splitlines() if line.startswith('"'))
     launches: dict[str, list[dict[str, float]]] = {}
-    for row in csv.DictReader(io.StringIO(table)):
-        if name := kernel_name(row["Kernel Name"]):
-            values = {k: float(row[m].replace(",", "")) * f for k, (m, f) in METRICS.items()}
-            launches.setdefault(name, []).append(values)
-    return [summary(name, rows) for name, rows in launches.items()]
+    for row in list(table)[1:]:
+        values = {k: float(row[m].replace(",", "")) * f for k, (m, f) in METRICS.items()}
+        launches.setdefault(row["Kernel Name"], []).append(values)
+    return [summary(kernel_name(signature), rows) for signature, rows in launches.items()]
 
 
 def summary(name: str, launches: list[dict[str, float]]) -> dict[str, Any]:
@@ -70,11 +70,18 @@ def summary(name: str, launches: list[dict[str, float]]) -> dict[str, Any]:
 def profiled(ncu: str, command: list[str]) -> tuple[Record, dict[str, Any]]:
     """The record of the profiled run, whose times mean nothing, and its profile."""
     with tempfile.TemporaryDirectory() as folder:
-        log = Path(folder, "log.csv")
+        log, tool = Path(folder, "log.csv"), Path(folder, "regions.so")
+        source = Path(__file__).with_name("nsight_regions.c")
+        json_lines([os.environ.get("CC", "cc"), "-shared", "-fPIC", source, "-o", tool, "-ldl"])
+        # Kokkos 3 knows the second name. In another locale, ncu would write other decimal marks.
+        environment = [f"KOKKOS_TOOLS_LIBS={tool}", f"KOKKOS_PROFILE_LIBRARY={tool}", "LC_ALL=C"]
         options = ["--csv", "--page", "raw", "--print-units", "base", "--log-file", str(log)]
         options += ["--print-kernel-base", "demangled", "--clock-control", "none"]
         options += ["--metrics", ",".join(metric for metric, _ in METRICS.values())]
-        records = json_lines([ncu, *options, *command, "--verify", "off"], log=log)
+        options += ["--profile-from-start", "off"]
+        records = json_lines(
+            ["env", *environment, ncu, *options, *command, "--verify", "off"], log=log
+        )
         text = log.read_text("utf-8", "replace")
     if len(records) != 1:
         raise BadInput("profile one variant at a time")
