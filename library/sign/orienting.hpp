@@ -98,7 +98,8 @@ void sum_sheets(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink
         };
         const auto move_to = [&](SheetSums* next) {
           for (int term = 0; term < SheetSums::terms; ++term) {
-            if (sums[term] != 0) Kokkos::atomic_add(&sheet->sums[term], sums[term]);
+            // On CUDA, Kokkos 5 would add this type in a loop of swaps, a hundred times as slowly.
+            if (sums[term] != 0) add_atomically(sheet->sums[term], sums[term]);
             sums[term] = 0;
           }
           sheet = next;
