@@ -7,7 +7,7 @@
 #include <string>
 
 #include "library/band/block_order.hpp"
-#include "library/band/lists.hpp"
+#include "library/lists.hpp"
 
 namespace nearfield::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include "kernels/sign/octree.hpp"
 #include "library/band/block_order.hpp"
 #include "library/band/blocks.hpp"
-#include "library/band/lists.hpp"
+#include "library/lists.hpp"
 
 namespace nearfield::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "kernels/distance/limits.hpp"
-#include "library/band/lists.hpp"
 #include "library/checks.hpp"
+#include "library/lists.hpp"
 
 namespace nearfield::detail {
 

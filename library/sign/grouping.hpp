@@ -42,7 +42,7 @@ void group(const std::string& label, const Exec& exec, const WeldedMesh<Exec>& w
   // for it.
   constexpr bool is_gpu = BackendTraits<Exec>::is_gpu;
   constexpr int items_each = is_gpu ? 1 : PerFace;
-  const int most = by_vertex ? 48 : INT_MAX;
+  const int most = by_vertex ? 3 : INT_MAX;
   const MeshFlags flags = welded.flags();
   Kokkos::parallel_for(
       label, range(exec, PerFace / items_each * welded.faces), KOKKOS_LAMBDA(int index) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "kernels/geometry/facet.hpp"
+#include "library/lists.hpp"
 #include "library/sign/welding.hpp"
 
 namespace nearfield::detail {
@@ -44,36 +45,80 @@ int measure_boundary(const Exec& exec, const WeldedMesh<Exec>& welded,
                                      static_cast<double>(max<std::int64_t>(totals.of[1], 1))));
 }
 
-/// Joins the loose vertices in each cell of a grid to the first of them. A vertex with a side under
-/// four cells long waits for a finer grid. Returns how many were joined, and how many waited.
+/// Cubes whose side is 2^size, shifted along the diagonal by a share of that.
+struct StitchGrid {
+  int size;
+  double cells_per_unit;
+  double shift;
+
+  StitchGrid(int exponent, double by)
+      : size(exponent), cells_per_unit(std::ldexp(1.0, -exponent)), shift(by) {}
+
+  NEARFIELD_INLINE Vec3d place(const Vec3d& point) const {
+    return point * cells_per_unit + Vec3d{shift, shift, shift};
+  }
+  NEARFIELD_INLINE Vec3d cell(const Vec3d& point) const {
+    const Vec3d at = place(point);
+    return {::floor(at.x), ::floor(at.y), ::floor(at.z)};
+  }
+  /// In cells.
+  NEARFIELD_INLINE double to_wall(const Vec3d& point) const {
+    return 0.5 - max_norm(place(point) - cell(point) - Vec3d{0.5, 0.5, 0.5});
+  }
+  /// A vertex with a side under four cells long waits for a finer grid.
+  NEARFIELD_INLINE bool is_too_coarse_for(int vertex_size) const { return vertex_size < size + 2; }
+};
+
+struct VertexList {
+  const int* items;  ///< null for all
+  int count;
+
+  NEARFIELD_INLINE int operator[](int i) const { return items != nullptr ? items[i] : i; }
+};
+
+struct Joining {
+  std::int64_t joined;
+  std::int64_t waiting;
+  /// How far in cells a cluster may be thought to reach: far more than the joined ones do.
+  double reach;
+};
+
+/// Joins the loose vertices of a `list` in each cell to the first of them. `slots` is for its work.
 template <class Exec>
-LoopTotals<2> join_in_cells(const Exec& exec, const WeldedMesh<Exec>& welded,
-                            const Array<int, Exec>& sizes, const Array<std::uint32_t, Exec>& slots,
-                            std::int64_t most_loose, int cell_size, double shift) {
+Joining join_in_cells(const Exec& exec, const WeldedMesh<Exec>& welded, VertexList list, int* sizes,
+                      std::uint32_t* slots, std::int64_t most_loose, const StitchGrid& grid) {
   const Vec3d* vertices = welded.mesh.vertices.data();
   int* names = welded.names.data();
-  const PositionTable table = welded.vacant_table(exec, welded.slots_for_vertices(most_loose));
-  const double cells_per_unit = std::ldexp(1.0, -cell_size);
+  const PositionTable table = welded.vacant_table(
+      exec, welded.slots_for_vertices(min<std::int64_t>(most_loose, list.count)));
   Kokkos::parallel_for(
-      "nearfield::repair::cells", range(exec, welded.vertices), KOKKOS_LAMBDA(int vertex) {
-        if (sizes(vertex) == not_loose || sizes(vertex) < cell_size + 2) return;
-        slots(vertex) = table.enter(vertex, [&](int item) {
-          const Vec3d place = vertices[item] * cells_per_unit + Vec3d{shift, shift, shift};
-          return Vec3d{::floor(place.x), ::floor(place.y), ::floor(place.z)};
-        });
+      "nearfield::repair::cells", range(exec, list.count), KOKKOS_LAMBDA(int i) {
+        if (sizes[list[i]] == not_loose || grid.is_too_coarse_for(sizes[list[i]])) return;
+        slots[i] = table.enter(list[i], [&](int item) { return grid.cell(vertices[item]); });
       });
-  return totals_of<2>(
-      "nearfield::repair::join", exec, welded.vertices,
-      KOKKOS_LAMBDA(int vertex, LoopTotals<2>& sums) {
-        if (sizes(vertex) == not_loose) return;
-        if (sizes(vertex) < cell_size + 2) {
-          sums.of[1] += 1;
-        } else if (const int first = table.slots[slots(vertex)]; first != vertex) {
+  constexpr int joined = 0, waiting = 1, measured = 2, gaps = 3;
+  constexpr double gap_unit = 0x1p-24;
+  const LoopTotals<4> totals = totals_of<4>(
+      "nearfield::repair::join", exec, list.count, KOKKOS_LAMBDA(int i, LoopTotals<4>& sums) {
+        const int vertex = list[i];
+        if (sizes[vertex] == not_loose) return;
+        if (grid.is_too_coarse_for(sizes[vertex])) {
+          sums.of[waiting] += 1;
+        } else if (const int first = table.slots[slots[i]]; first != vertex) {
           names[vertex] = first;
-          sizes(vertex) = not_loose;
-          sums.of[0] += 1;
+          sizes[vertex] = not_loose;
+          sums.of[joined] += 1;
+          if (i % 61 != 0) return;
+          const double gap = max_norm(vertices[vertex] - vertices[first]) * grid.cells_per_unit;
+          sums.of[measured] += 1;
+          sums.of[gaps] += 1 + static_cast<std::int64_t>(gap / gap_unit);
         }
       });
+  const double reach = totals.of[measured] < 64
+                           ? 1
+                           : 8 * gap_unit * static_cast<double>(totals.of[gaps]) /
+                                 static_cast<double>(totals.of[measured]);
+  return {totals.of[joined], totals.of[waiting], reach};
 }
 
 /// Renames the corners, and returns RepairedMesh::stitched_to. The edges are then out of date.
@@ -101,16 +146,36 @@ std::int64_t stitch(const Exec& exec, const WeldedMesh<Exec>& welded, std::int64
   const auto slots =
       uninitialized<std::uint32_t, Exec>("nearfield::repair::cells", welded.vertices);
   const int typical = measure_boundary(exec, welded, sizes);
-  const std::int64_t loose = min<std::int64_t>(welded.vertices, 2 * boundary_edges);
+  const Vec3d* vertices = welded.mesh.vertices.data();
   std::int64_t joined = 0;
+  const auto join = [&](VertexList list, const StitchGrid& grid) {
+    const Joining done = join_in_cells(exec, welded, list, sizes.data(), slots.data(),
+                                       2 * boundary_edges - joined, grid);
+    joined += done.joined;
+    return done;
+  };
+
+  Array<int, Exec> still_loose;
+  VertexList loose{nullptr, welded.vertices};
   for (int cell_size = typical - 5; cell_size >= typical - 13; cell_size -= 4) {
-    // Of four grids shifted along the diagonal, one cuts no cluster under a quarter of a cell wide.
-    LoopTotals<2> totals{};
-    for (const double shift : {0.6, 0.35, 0.85, 0.1}) {
-      totals = join_in_cells(exec, welded, sizes, slots, loose - joined, cell_size, shift);
-      joined += totals.of[0];
+    const StitchGrid grid(cell_size, 0.6);
+    const Joining first = join(loose, grid);
+    still_loose = select_items<int>(
+        "nearfield::repair::loose", exec, loose.count,
+        KOKKOS_LAMBDA(int i) { return sizes(loose[i]) != not_loose; },
+        KOKKOS_LAMBDA(int i) { return loose[i]; });
+    loose = {still_loose.data(), static_cast<int>(still_loose.size())};
+
+    // A wall may have cut a cluster. Of four grids shifted along the diagonal, one cuts none that
+    // is under a quarter of a cell wide.
+    const auto at_walls = select_items<int>(
+        "nearfield::repair::at_walls", exec, loose.count,
+        KOKKOS_LAMBDA(int i) { return grid.to_wall(vertices[loose[i]]) <= first.reach; },
+        KOKKOS_LAMBDA(int i) { return loose[i]; });
+    for (const double shift : {0.35, 0.85, 0.1}) {
+      join({at_walls.data(), static_cast<int>(at_walls.size())}, StitchGrid(cell_size, shift));
     }
-    if (totals.of[1] == 0) break;
+    if (first.waiting == 0) break;
   }
   return joined;
 }

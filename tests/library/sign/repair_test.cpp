@@ -170,6 +170,13 @@ TEST_CASE("a shell within another that faces the same way is reported") {
                "boundary_edges 3, holes 1, nested_shells 1");
 }
 
+TEST_CASE("a large soup is stitched whole, though the cells' walls cut some of its corners") {
+  const Soup closed = ball(5);
+  const std::size_t faces = closed.triangles.size();
+  check_report(jittered(scrambled(closed, 4), 1e-5, 4),
+               "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+}
+
 TEST_CASE("corners that differ by rounding are stitched, and no face moves") {
   const Soup shards = jittered(scrambled(split(cube(1), 2), 3), 1e-6, 3);
   check_report(shards, "stitched 478");
