@@ -1,6 +1,5 @@
 // What stands behind the façade: it checks the caller's arrays, and puts distances, signs and
 // closest points together.
-#include <atomic>
 #include <mutex>
 #include <nearfield/detail/distance_field.hpp>
 #include <stdexcept>
@@ -75,15 +74,13 @@ class FieldOn final : public DistanceField {
              longest_pass(false), [&](const Window& window) {
                return Samples::list(packed.read(window).data(), window.shape.x);
              });
-    has_answered_points_ = true;
   }
 
   bool query_on_this_thread(const Tensor& list, const Request& wanted) override {
     constexpr int few = 256;
     if (device != DeviceType::cpu || !has_serial_backend) return false;
     if (list.shape[0] == 0 || list.shape[0] > few) return false;
-    // The signer builds its tree for the first points that it gets, with all threads.
-    if (signer_ && !has_answered_points_) return false;
+    if (!settings_.expects_points) return false;
     if constexpr (device == DeviceType::cpu) {
       const Tensor points = checked_list("points", list, device, few);
       const Request request = checked_request(wanted, device, 1, points.shape);
@@ -220,7 +217,10 @@ class FieldOn final : public DistanceField {
     const InsideRule rule =
         settings_.sign == Sign::parity ? InsideRule::parity : InsideRule::winding;
     during(FieldPhase::repair, [&] { repaired_ = repair(exec_, mesh, rule); });
-    during(FieldPhase::build, [&] { signer_ = make_signer(exec_, repaired_); });
+    during(FieldPhase::build, [&] {
+      signer_ = make_signer(exec_, repaired_);
+      if (settings_.expects_points) signer_->solid();
+    });
   }
 
   /// Works through the `whole` of the caller's arrays in passes. samples_in(window) gives the
@@ -259,7 +259,6 @@ class FieldOn final : public DistanceField {
   std::unique_ptr<Signer> signer_;
   std::unique_ptr<Solver> solver_;
   KeptCopies<Exec> kept_;
-  std::atomic<bool> has_answered_points_ = false;
   std::mutex mutex_;  ///< The signer keeps work arrays from call to call.
 };
 

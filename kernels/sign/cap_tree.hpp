@@ -107,7 +107,10 @@ struct CapTree {
   /// Works no harder than the rounding needs. A ball without radius is always settled.
   NEARFIELD_INLINE Rounded rounded(const Ball& ball) const {
     const CapRounding rounding = rounding_at(ball.centre);
-    for (double allowance = first_allowance;; allowance *= tightening) {
+    // A ball needs room for its variation, and so does a value near 0 that is rounded down.
+    const bool has_room = ball.radius == 0 && !rounding.downward;
+    for (double allowance = first_allowance / (has_room ? tightening : 1);;
+         allowance *= tightening) {
       const WindingEstimate found = estimate(ball, allowance);
       const double room = rounding.margin(found.value) + rounding.slack() - found.variation;
       if (found.error <= room) return {true, static_cast<int>(rounding.whole(found.value))};

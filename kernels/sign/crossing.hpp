@@ -32,7 +32,21 @@ NEARFIELD_INLINE Crossing row_crossing(const Vec3d& point, const Facet& facet) {
   const Vec3d normal = area_normal(a, b, c);
   const double off = steady_dot(normal, {x, point.y - a.y, point.z - a.z});
   const double most = 0x1p-32 * (abs(b.x - a.x) + abs(c.x - a.x));
-  return {-side, a.x + (normal.x != 0 ? x - min(max(off / normal.x, -most), most) : x)};
+  const double found = a.x + (normal.x != 0 ? x - min(max(off / normal.x, -most), most) : x);
+  const Box<double> box = facet.box();
+  return {-side, min(max(found, box.low.x), box.high.x)};
+}
+
+/// The same as row_crossing(), but its `x` only lies on the right side of `point`. That is mostly
+/// much quicker to find.
+NEARFIELD_INLINE Crossing rough_crossing(const Vec3d& point, const Facet& facet) {
+  const int a = plain_side(point, facet.b, facet.c);
+  const int b = plain_side(point, facet.c, facet.a);
+  const int c = plain_side(point, facet.a, facet.b);
+  if (max(a, max(b, c)) - min(a, min(b, c)) == 2) return {0, 0};
+  const Box<double> box = facet.box();
+  const bool is_clear = point.x < box.low.x || point.x >= box.high.x;
+  return is_clear && a * b * c != 0 ? Crossing{-a, facet.a.x} : row_crossing(point, facet);
 }
 
 /// The step that the row has taken on its way to `point`.

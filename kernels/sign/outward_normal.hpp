@@ -17,13 +17,17 @@ NEARFIELD_INLINE int face_with_area(const Solid& solid, const Vec3d& point, int 
 
   int best = -1;
   double best_gap = INFINITY;
-  solid.faces.for_each_face(point, [&](int other) {
-    const Facet facet = solid.shell().facet(other);
-    if (other >= solid.shell().triangle_count || !has_area(facet.a, facet.b, facet.c)) return;
-    const double gap = length(step_to_triangle(point, facet.a, facet.b, facet.c));
-    if (gap < best_gap && gap <= 1e-6 * longest_side(facet)) {
-      best = other;
-      best_gap = gap;
+  solid.faces.for_each_run(point, -INFINITY, INFINITY, [&](const FaceRun& run) {
+    const int end = min(run.first + run.count, solid.shell().triangle_count);
+    for (int other = run.first; other < end; ++other) {
+      const Facet facet = solid.shell().facet(other);
+      if (!has_area(facet.a, facet.b, facet.c)) continue;
+      const double gap = length(step_to_triangle(point, facet.a, facet.b, facet.c));
+      const bool is_better = gap < best_gap || (gap == best_gap && other < best);
+      if (is_better && gap <= 1e-6 * longest_side(facet)) {
+        best = other;
+        best_gap = gap;
+      }
     }
   });
   return best;

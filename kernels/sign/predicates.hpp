@@ -1,5 +1,5 @@
 // Exact answers to the one question that signs rest on: seen along x, on which side of a line does
-// a point lie? Every multiply-add is spelt out, so no compiler can fuse or split one.
+// a point lie? Every multiply-add that matters is spelt out, so no compiler can fuse or split it.
 #pragma once
 
 #include <cmath>
@@ -66,6 +66,14 @@ NEARFIELD_INLINE double shadow_area(const Vec3d& p, const Vec3d& a, const Vec3d&
 /// vanishing e. The moved point lies on no line, so this is 0 only if a and b have the same shadow.
 NEARFIELD_INLINE int side_of(double area, const Vec3d& a, const Vec3d& b) {
   return sign_of(area != 0 ? area : a.z != b.z ? a.z - b.z : b.y - a.y);
+}
+
+/// The same where plain arithmetic is sure of it, and else 0.
+NEARFIELD_INLINE int plain_side(const Vec3d& p, const Vec3d& a, const Vec3d& b) {
+  const double subtracted = (a.z - p.z) * (b.y - p.y);
+  const double area = (a.y - p.y) * (b.z - p.z) - subtracted;
+  const double doubt = 0x1p-48 * ::fabs(subtracted);
+  return int{area > doubt} - int{area < -doubt};
 }
 
 /// True unless the corners lie exactly on one line.

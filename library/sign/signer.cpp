@@ -3,39 +3,14 @@
 #include <cstdint>
 
 #include "library/sign/blocks.hpp"
+#include "library/sign/cap_trees.hpp"
 #include "library/sign/cells.hpp"
+#include "library/sign/points.hpp"
 #include "library/sign/rows.hpp"
-#include "library/sign/trees.hpp"
+#include "library/sign/shadows.hpp"
 
 namespace nearfield::detail {
 namespace {
-
-/// Points whose rows are close walk the same nodes, so in their order a large tree stays in cache.
-template <class Exec>
-Array<int, Exec> order_of_rows(const Exec& exec, const Vec3d* points, int count) {
-  const auto row_of = KOKKOS_LAMBDA(int i) { return Vec3d{0, points[i].y, points[i].z}; };
-  const Box<double> box = bounding_box<double>("nearfield::sign::rows_box", exec, count, row_of);
-  return morton_order(exec, count, box, row_of, 32).values;
-}
-
-template <class Exec>
-void sign_points(const Exec& exec, const Solid& solid, const Samples& samples, float* distance) {
-  // A GPU hides the misses, and a small tree has none. The sort's memory is that of SignMemoryUse.
-  const bool sorts = !BackendTraits<Exec>::is_gpu && solid.shell().faces() > 4096;
-  const std::int64_t part =
-      sorts ? max<std::int64_t>(1 << 16, samples.count() / 4) : samples.count();
-  for (std::int64_t first = 0; first < samples.count(); first += part) {
-    const int count = static_cast<int>(min(part, samples.count() - first));
-    const Vec3d* points = samples.points + first;
-    float* values = distance + first;
-    const auto order = sorts ? order_of_rows(exec, points, count) : Array<int, Exec>();
-    Kokkos::parallel_for(
-        "nearfield::sign::points", uneven_range(exec, count), KOKKOS_LAMBDA(int place) {
-          const int i = sorts ? order(place) : place;
-          if (solid.contains(points[i])) values[i] = negated(values[i]);
-        });
-  }
-}
 
 template <class Exec>
 class RowSigner final : public Signer {
@@ -55,13 +30,13 @@ class RowSigner final : public Signer {
                          distance);
     }
     if (samples.on_grid()) return sign_rows(samples.grid, samples.window, distance);
-    sign_points(exec_, solid(), samples, distance);
+    const Solid whole = solid();
+    sign_points(exec_, whole, shadows_.curve(), samples, distance);
   }
 
   Solid solid() override {
-    // Grids do without this tree, so it is built when first needed.
-    if (shadows_.items.size() == 0) shadows_ = build_shadow_tree(exec_, shell_);
-    return {caps(), {shadows_.shape(), shadows_.nodes.data(), shadows_.origin}};
+    if (shadows_.children.size() == 0) shadows_ = build_shadow_tree(exec_, shell_);
+    return {caps(), shadows_.tree()};
   }
 
   std::unique_ptr<Signer> stricter(double share) const override {
@@ -95,7 +70,7 @@ class RowSigner final : public Signer {
   }
 
   CapTree caps() const override {
-    return {shell_, clusters_.shape(), clusters_.nodes.data(), repaired_.boundary_sides.data(),
+    return {shell_, clusters_.shape(), clusters_.clusters.data(), repaired_.boundary_sides.data(),
             rule_,  tolerance_share_};
   }
 
@@ -112,8 +87,8 @@ class RowSigner final : public Signer {
   Shell shell_;
   InsideRule rule_;
   double tolerance_share_ = 1;
-  NodeTree<Cluster, Exec> clusters_;
-  NodeTree<Shadow, Exec> shadows_;
+  CapTreeArrays<Exec> clusters_;
+  ShadowTreeArrays<Exec> shadows_;
   Array<int, Exec> steps_;  ///< all zero between tiles
   WorkList<LargeFace, Exec> large_faces_;
   CellLists<Exec> cells_;

@@ -22,7 +22,8 @@ class Signer {
   /// Negates the distances of the samples inside. A distance of zero stays +0.
   virtual void apply(const Samples& samples, float* distance) = 0;
 
-  /// For kernels that ask about points of their own. It is valid as long as this signer.
+  /// For kernels that ask about points of their own. It is valid as long as this signer. The first
+  /// call builds a tree that points need and grids do not.
   virtual Solid solid() = 0;
   /// The part of that which costs nothing to get.
   virtual CapTree caps() const = 0;

@@ -108,6 +108,7 @@ class DistanceJob final : public Job {
 
     detail::FieldSettings settings = options.settings(run.variant);
     settings.observer = &timer;
+    settings.expects_points = !input_.on_grid();
     settings.pass_bytes = INT64_MAX;  // The tiles fit already.
     std::unique_ptr<detail::DistanceField> field = make_(run.backend.name(), mesh, settings);
     if (options.inside && !repair_) {

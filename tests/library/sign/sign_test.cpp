@@ -12,7 +12,7 @@ namespace {
 
 struct FaceCounter {
   int* count;
-  NEARFIELD_INLINE void operator()(int /*face*/) const { ++*count; }
+  NEARFIELD_INLINE void operator()(const FaceRun& run) const { *count += run.count; }
 };
 
 }  // namespace
@@ -114,13 +114,55 @@ TEST_CASE("a row meets few shadows of a tilted cylinder of slivers") {
     const auto signer = signer_of<ReferenceSpace>(soup, InsideRule::winding);
     int met = 0;
     for (std::int64_t i = 0; i < whole(skewed).size(); i += 7) {
-      signer->solid().faces.for_each_face(skewed.position(whole(skewed).local(i)),
-                                          FaceCounter{&met});
+      signer->solid().faces.for_each_run(skewed.position(whole(skewed).local(i)), -INFINITY,
+                                         INFINITY, FaceCounter{&met});
     }
     return met;
   };
   CHECK(faces_met(5000) < 1.2 * faces_met(500));
   check_signs(moved(cylinder(300, 0.8, 1), random_rotation(2)));
+}
+
+TEST_CASE("the tree of shadows holds every face, whatever their number") {
+  // Nearly every face is a leaf, so the last level of the tree is about full, or barely begun.
+  for (const int count : {1, 2, 3, 4, 15, 16, 17, 127, 128, 129}) {
+    Soup specks;
+    std::vector<Vec3d> points;
+    std::vector<float> expected;
+    for (int i = 0; i < count; ++i) {
+      const Vec3d at{10.0 * (i % 3), 10.0 * (i % 7), 10.0 * (i - i % 7)};
+      specks = std::move(specks) +
+               tetrahedron(at, at + Vec3d{1, 0, 0}, at + Vec3d{0, 1, 0}, at + Vec3d{0, 0, 1});
+      for (const double x : {-0.2, 0.2, 0.7}) {
+        points.push_back(at + Vec3d{x, 0.2, 0.2});
+        expected.push_back(x == 0.2 ? -1.0F : 1.0F);
+      }
+    }
+    const auto signer = signer_of<ReferenceSpace>(scrambled(specks, 1), InsideRule::winding);
+    CHECK(signs_at<ReferenceSpace>(*signer, points) == expected);
+  }
+}
+
+TEST_CASE("a sign does not depend on the other points, even in doubt") {
+  const Soup soup = bowl(5, 0.3) + ball(3, 0.5, {0.6, 0, 0});
+  for_each_backend([&](auto backend) {
+    using Exec = typename decltype(backend)::type;
+    // So many are sorted, in several parts.
+    std::vector<Vec3d> points(BackendTraits<Exec>::is_gpu ? 1100000 : 70000);
+    std::mt19937 random(11);
+    std::uniform_real_distribution<double> coordinate(-1.1, 1.1);
+    for (Vec3d& point : points)
+      point = {coordinate(random), coordinate(random), coordinate(random)};
+    const auto signer = signer_of<Exec>(soup, InsideRule::winding);
+    const std::vector<float> together = signs_at<Exec>(*signer, points);
+    std::vector<float> apart;
+    for (auto first = points.begin(); first != points.end(); first += 10000) {
+      const std::vector<float> part = signs_at<Exec>(*signer, {first, first + 10000});
+      apart.insert(apart.end(), part.begin(), part.end());
+    }
+    CHECK(std::count(together.begin(), together.end(), -1) > 10000);
+    CHECK((together == apart));
+  });
 }
 
 TEST_CASE("a sign does not depend on the window, even in doubt") {

@@ -55,6 +55,8 @@ struct FieldSettings {
   /// Is called between phases and passes, with no kernel running, and may throw to end the work.
   /// With it, a pass takes about a second at most.
   void (*checkpoint)() = nullptr;
+  /// Without it, what only the signs of points need is left unbuilt until some are asked for.
+  bool expects_points = true;
 };
 
 /// The part of a grid that begins at the index `first`, and is as large as the distances' array.
