@@ -9,7 +9,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 set(sign_sources
   sign/hidden_sheets.cpp sign/holes.cpp sign/repair.cpp sign/sheet.cpp sign/sheet_roles.cpp
-  sign/signer.cpp sign/sky_view.cpp sign/surroundings.cpp sign/validity.cpp sign/whole_mesh.cpp)
+  sign/signer.cpp sign/sky_view.cpp sign/surroundings.cpp sign/validity.cpp sign/voids.cpp
+  sign/whole_mesh.cpp)
 add_library(nearfield_library STATIC
   ../variants/distance/variants.cpp
   band/blocks.cpp

@@ -12,7 +12,7 @@
 #include "library/from_closest_face.hpp"
 #include "library/offset/offset.hpp"
 #include "library/packed_array.hpp"
-#include "library/sign/loops.hpp"
+#include "library/sign/outcome.hpp"
 #include "library/sign/signer.hpp"
 #include "library/variants.hpp"
 #include "library/windows.hpp"
@@ -141,10 +141,7 @@ class FieldOn final : public DistanceField {
 
   const RepairReport& repair_report() const override { return repaired_.report; }
 
-  RepairOutcome repair_outcome() const override {
-    const auto whole = [&](const auto& array) { return download(exec_, array, 0, array.size()); };
-    return {repaired_.rule, whole(repaired_.weights), whole(repaired_.stitched_to)};
-  }
+  RepairOutcome repair_outcome() const override { return outcome_of(exec_, repaired_); }
   std::int64_t batch() const override { return solver_->batch(); }
 
  private:

@@ -87,11 +87,11 @@ struct CapTree {
         const double inverse = 1 / gap;
         angle += cluster.angle_from_afar(ball.centre);
         error += 3 * cluster.spread * (inverse * inverse) * (inverse * inverse);
-        slopes.add(cluster, inverse);
+        if (ball.radius > 0) slopes.add(cluster, inverse);
       } else if (shape.is_leaf(node)) {
         const int cap = shape.item(node);
         const Facet facet = shell.cap(cap);
-        angle += solid_angle(ball.centre, facet);
+        if (boundary_sides[cap] != floor_mark) angle += solid_angle(ball.centre, facet);
         if (ball.radius > 0) slopes.add(facet, cluster.area, boundary_sides[cap], ball);
       } else {
         return Next::descend;
@@ -126,6 +126,26 @@ struct CapTree {
     const double room = rounding.margin(found.value) - found.error - found.variation;
     if (!(room > rounding.tolerance())) return {false, 0};
     return {true, static_cast<int>(rounding.whole(found.value))};
+  }
+
+  /// How far along a short step the plane of a floor beside it lies, from 0 to 1. Else `otherwise`.
+  NEARFIELD_INLINE double share_to_floor(const Vec3d& from, const Vec3d& to,
+                                         double otherwise) const {
+    double share = otherwise;
+    shape.walk([&](int node) {
+      const Box<double>& box = clusters[node].box;
+      if (max_component(max(box.low - max(from, to), min(from, to) - box.high)) > 0)
+        return Next::pass;
+      if (!shape.is_leaf(node)) return Next::descend;
+      if (boundary_sides[shape.item(node)] != floor_mark) return Next::pass;
+      const Facet floor = shell.cap(shape.item(node));
+      const Vec3d normal = area_normal(floor.a, floor.b, floor.c);
+      const double along = dot(floor.a - from, normal) / dot(to - from, normal);
+      if (!(along >= 0 && along <= 1)) return Next::pass;
+      share = along;
+      return Next::stop;
+    });
+    return share;
   }
 
   /// From afar a lone sheet's winding number is small on both sides, and so must its errors be.

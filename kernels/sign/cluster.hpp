@@ -5,6 +5,11 @@
 
 namespace nearfield::detail {
 
+/// In the place of a cap's boundary sides, this marks a floor. It closes its hole as a face of the
+/// mesh would, so it is no part of the caps' winding number. It only keeps its box, since the sign
+/// changes there.
+constexpr int floor_mark = 8;
+
 struct Cluster {
   Box<double> box;
   Vec3d centre;  ///< of its area
@@ -21,6 +26,7 @@ struct Cluster {
     const Vec3d sides[] = {facet.b - facet.a, facet.c - facet.b, facet.a - facet.c};
     const Vec3d dipole = area_normal(facet.a, facet.b, facet.c) * 0.5;
     const Vec3d centre = facet.a + (sides[0] - sides[2]) * (1.0 / 3);
+    if (boundary_sides == floor_mark) return {facet.box(), centre, {}, {}, {}, 0, 0, 0};
     Cluster cluster{facet.box(), centre, dipole, {}, {}, length(dipole), 0, 0};
     for (int i = 0; i < 3; ++i) {
       cluster.spread += cluster.area * dot(sides[i], sides[i]) / 36;

@@ -58,7 +58,8 @@ MeshView<Exec> find_membranes(const Exec& exec, const Level& level, const CapTre
           const double winding = caps.estimate({ends[i], 0}, 1e-4).value;
           values[i] = winding - ::floor(winding) - 0.5;
         }
-        const double share = values[0] == values[1] ? 0.5 : values[0] / (values[0] - values[1]);
+        double share = values[0] == values[1] ? 0.5 : values[0] / (values[0] - values[1]);
+        if (in_hole(vertex)) share = caps.share_to_floor(ends[0], ends[1], share);
         vertices(vertex) = ends[0] + (ends[1] - ends[0]) * min(max(share, 0.0), 1.0);
       });
   const Vec3i* triangles = contour.triangles.data();

@@ -24,7 +24,7 @@ void add_cap(const int* loop, std::int64_t size, Caps& caps) {
     caps.boundary_sides.push_back(static_cast<std::uint8_t>(
         on_loop(before, tip) | on_loop(tip, after) << 1 | on_loop(after, before) << 2));
   }
-  ++caps.holes;
+  caps.hole_ends.push_back(static_cast<int>(caps.triangles.size()));
 }
 
 Caps follow_loops(std::vector<BoundaryEdge> edges, std::size_t vertex_count) {

@@ -19,8 +19,8 @@ struct BoundaryEdge {
 struct Caps {
   std::vector<Vec3i> triangles;
   std::vector<std::uint8_t>
-      boundary_sides;  ///< bit i is set if the side from corner i is a BoundaryEdge
-  std::int64_t holes = 0;
+      boundary_sides;          ///< bit i is set if the side from corner i is a BoundaryEdge
+  std::vector<int> hole_ends;  ///< where the triangles of each hole end
 };
 
 /// As many edges must leave each vertex as reach it. A cap may cut through itself or the mesh.

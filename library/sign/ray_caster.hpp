@@ -55,11 +55,7 @@ class TreeRayCaster final : public RayCaster {
     for (const SheetSetting& setting : cast.settings) asked += setting.probes;
     if (asked == 0) return;
 
-    Kokkos::deep_copy(exec_, settings_,
-                      HostSpan<const SheetSetting>(cast.settings.data(), cast.settings.size()));
-    const RayTargets targets{welded_.mesh.vertices.data(), welded_.mesh.triangles.data(),
-                             welded_.weights.data(),       cast.as_read ? copies_ : nullptr,
-                             sheets_.sheet_of.data(),      settings_.data()};
+    const RayTargets targets = targets_of(cast);
     // Where rays are many, it pays to shrink the boxes to the faces that are present.
     RayTree tree = tree_.tree();
     Array<Box<double>, Exec> boxes;
@@ -91,6 +87,16 @@ class TreeRayCaster final : public RayCaster {
       }
     }
     if (!probes.empty()) cast_batch();
+  }
+
+  RayTree tree() const { return tree_.tree(); }
+
+  /// Valid until the next call.
+  RayTargets targets_of(const RayCast& cast) const {
+    Kokkos::deep_copy(exec_, settings_,
+                      HostSpan<const SheetSetting>(cast.settings.data(), cast.settings.size()));
+    return {welded_.mesh.vertices.data(),     welded_.mesh.triangles.data(), welded_.weights.data(),
+            cast.as_read ? copies_ : nullptr, sheets_.sheet_of.data(),       settings_.data()};
   }
 
  private:

@@ -1,12 +1,14 @@
 #include "library/sign/repair.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
 #include "library/sign/copies.hpp"
 #include "library/sign/edges.hpp"
+#include "library/sign/floors.hpp"
 #include "library/sign/ray_caster.hpp"
 #include "library/sign/sheet_roles.hpp"
 #include "library/sign/stitching.hpp"
@@ -40,8 +42,14 @@ class MeshRepair {
   MeshRepair(const Exec& exec, RepairedMesh<Exec>& result)
       : exec_(exec), result_(result), report_(result.report), welded_(result.mesh) {}
 
-  /// Settles the weights, and returns the boundary that remains.
-  std::vector<BoundaryEdge> run() {
+  void run() {
+    std::vector<BoundaryEdge> boundary = settle_weights();
+    if (!boundary.empty()) close_holes(std::move(boundary));
+  }
+
+ private:
+  /// Returns the boundary that remains.
+  std::vector<BoundaryEdge> settle_weights() {
     result_.weights = welded_.weights;
     report_.zero_area = weld(exec_, welded_);
     survey_ = find_edges(exec_, welded_);
@@ -69,7 +77,19 @@ class MeshRepair {
     return boundary;
   }
 
- private:
+  void close_holes(std::vector<BoundaryEdge> boundary) {
+    if (welded_.faces + boundary.size() > std::size_t{1} << 30) {
+      throw std::length_error("signs need at most 2^30 triangles and open edges together");
+    }
+    report_.boundary_edges = static_cast<std::int64_t>(boundary.size());
+    Caps caps = cap_holes(std::move(boundary), welded_.vertices);
+    report_.holes = static_cast<std::int64_t>(caps.hole_ends.size());
+    if (report_.thin != 0) lay_floors(exec_, caster_->tree(), caster_->targets_of(ground_), caps);
+    result_.caps = upload("nearfield::repair::caps", exec_, caps.triangles);
+    result_.boundary_sides =
+        upload("nearfield::repair::boundary_sides", exec_, caps.boundary_sides);
+  }
+
   void count_copies_once() {
     copies_ = uninitialized<Copies, Exec>("nearfield::repair::copies", welded_.faces);
     report_.repeated = merge_copies(exec_, welded_, copies_.data());
@@ -91,22 +111,25 @@ class MeshRepair {
 
   /// False if the mesh turns out to be valid, and is taken as it was read.
   bool weigh_sheets(const SheetNumbers<Exec>& numbers, bool is_closed) {
-    const OrientedSheets<Exec> sheets = orient_sheets(exec_, welded_, numbers, copies_.data());
-    const std::vector<Sheet>& list = sheets.list;
+    sheets_ = orient_sheets(exec_, welded_, numbers, copies_.data());
+    const std::vector<Sheet>& list = sheets_.list;
     SheetVerdicts verdicts{{SheetRole::skin}, {1}};
     // One sheet needs no rays if it is too nearly closed to be thin, or is plainly a terrain.
     if (list.size() == 1 && !is_closed && (list[0].openness < 4 || list[0].height_field)) {
       verdicts.encloses_nothing = list[0].height_field;
     } else if (!list.empty()) {
-      TreeRayCaster<Exec> caster(exec_, welded_, sheets, copies_.data());
+      RayCaster& caster = caster_.emplace(exec_, welded_, sheets_, copies_.data());
       if (is_closed && take_if_valid(check_validity(list, caster))) return false;
       verdicts = judge_sheets(list, result_.rule, caster);
     }
 
-    report_.turned = apply_verdicts(exec_, welded_, sheets, copies_.data(), verdicts.weights);
+    report_.turned = apply_verdicts(exec_, welded_, sheets_, copies_.data(), verdicts.weights);
+    ground_.settings.resize(list.size());
     for (std::size_t i = 0; i < list.size(); ++i) {
       if (verdicts.weights[i] != 0) continue;
-      (verdicts.roles[i] == SheetRole::thin ? report_.thin : report_.inner_walls) += list[i].faces;
+      const bool is_thin = verdicts.roles[i] == SheetRole::thin;
+      (is_thin ? report_.thin : report_.inner_walls) += list[i].faces;
+      ground_.settings[i].opaque = is_thin;
     }
     report_.nested_shells = verdicts.nested_shells;
     report_.encloses_nothing = verdicts.encloses_nothing;
@@ -130,6 +153,9 @@ class MeshRepair {
   EdgeSurvey survey_{};
   bool faces_outward_ = false;
   Array<Copies, Exec> copies_;  ///< empty if the edges show that there are none
+  OrientedSheets<Exec> sheets_;
+  std::optional<TreeRayCaster<Exec>> caster_;
+  RayCast ground_;  ///< The sheets that are set aside are opaque in it.
 };
 
 }  // namespace
@@ -137,17 +163,7 @@ class MeshRepair {
 template <class Exec>
 RepairedMesh<Exec> repair(const Exec& exec, const MeshView<Exec>& mesh, InsideRule rule) {
   RepairedMesh<Exec> repaired{mesh, rule, {}, {}, {}, {}, {}};
-  std::vector<BoundaryEdge> boundary = MeshRepair<Exec>(exec, repaired).run();
-  if (boundary.empty()) return repaired;
-  if (mesh.triangles.size() + boundary.size() > std::size_t{1} << 30) {
-    throw std::length_error("signs need at most 2^30 triangles and open edges together");
-  }
-
-  repaired.report.boundary_edges = static_cast<std::int64_t>(boundary.size());
-  const Caps caps = cap_holes(std::move(boundary), mesh.vertices.size());
-  repaired.report.holes = caps.holes;
-  repaired.caps = upload("nearfield::repair::caps", exec, caps.triangles);
-  repaired.boundary_sides = upload("nearfield::repair::boundary_sides", exec, caps.boundary_sides);
+  MeshRepair<Exec>(exec, repaired).run();
   return repaired;
 }
 

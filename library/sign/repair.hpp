@@ -20,7 +20,8 @@ struct RepairedMesh {
   /// For each vertex, the one that stands for it and for those across a crack. Empty without
   /// cracks.
   Array<const int, Exec> stitched_to;
-  /// Triangles that close the holes, and for each a bit for every side on a boundary loop.
+  /// Triangles that close the holes, and for each a bit for every side on a boundary loop, or
+  /// else `floor_mark`.
   Array<const Vec3i, Exec> caps;
   Array<const std::uint8_t, Exec> boundary_sides;
   RepairReport report;

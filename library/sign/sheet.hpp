@@ -22,6 +22,7 @@ struct Sheet {
   bool inward;           ///< Its volume is negative.
   bool paired;           ///< The file holds it an even number of times.
 
+  Vec3d vector_area() const { return vec_cast<double>(mean_normal) * area; }
   /// Closed, but for small holes.
   bool is_shell() const { return openness < 1; }
   bool is_outward_shell() const { return is_shell() && !inward; }

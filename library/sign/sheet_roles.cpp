@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "library/sign/surroundings.hpp"
+#include "library/sign/voids.hpp"
 #include "library/sign/whole_mesh.hpp"
 
 namespace nearfield::detail {
@@ -74,7 +75,13 @@ SheetVerdicts assign_roles(const std::vector<Sheet>& sheets, const std::vector<S
   SheetVerdicts verdicts{std::vector<SheetRole>(sheets.size()),
                          std::vector<std::int8_t>(sheets.size())};
   std::vector<bool> in_doubt(sheets.size());
+  const std::vector<std::int8_t> into_void = find_walls_of_voids(sheets, sky);
   for (std::size_t i = 0; i < sheets.size(); ++i) {
+    if (into_void[i] != 0 && !walls_are_paired && !sheets[i].is_shell()) {
+      verdicts.roles[i] = SheetRole::void_wall;
+      verdicts.weights[i] = into_void[i];
+      continue;
+    }
     const auto role = plain_role(sheets[i], sky[i], any_may_turn, walls_are_paired);
     in_doubt[i] = !role;
     verdicts.roles[i] = role.value_or(SheetRole::hidden);

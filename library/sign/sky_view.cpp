@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
 
 namespace nearfield::detail {
@@ -20,6 +21,37 @@ struct RayEnds {
 
   int sheet;
   int sides[2][rays];
+};
+
+/// A union-find forest of the sky and the sheets' sides, as RayCount::first_side numbers them.
+class SidesInView {
+ public:
+  explicit SidesInView(std::size_t sheets) : parents_(2 * sheets + 1) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  void join(int side, int other) {
+    const int a = root(side - RayCount::sky);
+    const int b = root(other - RayCount::sky);
+    parents_[std::max(a, b)] = std::min(a, b);
+  }
+
+  void number_regions(std::vector<SkyView>& sky) {
+    std::vector<int> numbers(parents_.size(), SkyView::outside);
+    int last = SkyView::outside;
+    for (int node = 1; node < static_cast<int>(parents_.size()); ++node) {
+      numbers[node] = root(node) == node ? ++last : numbers[root(node)];
+      sky[(node - 1) / 2].regions[(node - 1) % 2] = numbers[node];
+    }
+  }
+
+ private:
+  int root(int node) {
+    while (parents_[node] != node) node = parents_[node] = parents_[parents_[node]];
+    return node;
+  }
+
+  std::vector<int> parents_;  ///< They lead to lower numbers, and the sky is 0.
 };
 
 /// A face deep in a heap or a bore sees little sky or none, but it sees the outer sides of other
@@ -68,6 +100,9 @@ std::vector<SkyView> look_at_sky(const std::vector<Sheet>& sheets, RayCaster& ca
   std::vector<SkyView> sky(sheets.size());
   std::vector<RayEnds> ends;
   ends.reserve(2 * sheets.size() + 1024);
+  const bool has_regions =
+      std::any_of(sheets.begin(), sheets.end(), [](const Sheet& sheet) { return sheet.attached; });
+  SidesInView in_view(has_regions ? sheets.size() : 0);
   caster.cast(cast, [&](const ProbeCounts& probe) {
     SkyView& view = sky[probe.sheet];
     view.rays += RayEnds::rays;
@@ -76,6 +111,7 @@ std::vector<SkyView> look_at_sky(const std::vector<Sheet>& sheets, RayCaster& ca
       for (int ray = 0; ray < RayEnds::rays; ++ray) {
         own.sides[side][ray] = probe.sides[side][ray].first_side;
         if (own.sides[side][ray] == RayCount::sky) (side == 0 ? view.front : view.back) += 1;
+        if (has_regions) in_view.join(2 * probe.sheet + side, own.sides[side][ray]);
       }
     }
     if (!sheets[probe.sheet].is_shell()) ends.push_back(own);
@@ -88,6 +124,7 @@ std::vector<SkyView> look_at_sky(const std::vector<Sheet>& sheets, RayCaster& ca
     const double enough = sheets[i].is_shell() && view.outward() < 0 ? 0.5 : 0.15;
     if (!view.two_sided && view.share(view.more()) > enough) view.guess = view.outward();
   }
+  in_view.number_regions(sky);
   spread_guesses(sheets, std::move(ends), sky);
   return sky;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -30,6 +31,11 @@ struct SkyView : Escapes {
   bool two_sided = false;  ///< Both sides see enough sky that it may be thin.
   /// The weight that it has if it is skin, or 0 if neither side or both seem to be outside.
   std::int8_t guess = 0;
+
+  /// The regions before it and behind it. Sides that see each other bound the same one. They are
+  /// told apart only if some sheet is attached to others.
+  std::array<int, 2> regions{outside, outside};
+  static constexpr int outside = 0;
 };
 
 std::vector<SkyView> look_at_sky(const std::vector<Sheet>& sheets, RayCaster& caster);

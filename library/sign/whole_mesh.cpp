@@ -1,13 +1,6 @@
 #include "library/sign/whole_mesh.hpp"
 
 namespace nearfield::detail {
-namespace {
-
-Vec3d vector_area_of(const Sheet& sheet) {
-  return vec_cast<double>(sheet.mean_normal) * sheet.area;
-}
-
-}  // namespace
 
 bool is_open_room(const std::vector<Sheet>& sheets, const std::vector<SkyView>& sky) {
   double walls = 0;
@@ -20,7 +13,7 @@ bool is_open_room(const std::vector<Sheet>& sheets, const std::vector<SkyView>& 
     if (sky[i].outward() < 0) {
       walls += sheets[i].area;
       walls_from_within += sheets[i].area * front;
-      walls_normal = walls_normal + vector_area_of(sheets[i]);
+      walls_normal = walls_normal + sheets[i].vector_area();
     } else if (sky[i].back < Escapes::alike * sky[i].front) {
       (front > 0.6 ? in_plain_view : furniture) += sheets[i].area;
     }
@@ -34,7 +27,7 @@ Vec3d common_front(const std::vector<Sheet>& sheets) {
   Vec3d sum{};
   for (const Sheet& sheet : sheets) {
     area += sheet.area;
-    sum = sum + vector_area_of(sheet);
+    sum = sum + sheet.vector_area();
   }
   return length(sum) > 0.1 * area ? sum * (1 / length(sum)) : Vec3d{};
 }

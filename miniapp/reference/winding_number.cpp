@@ -57,6 +57,16 @@ double WindingNumber::of_ribbons(const Vec3d& point, const std::vector<int>& sti
   return angle / (4 * M_PI);
 }
 
+double WindingNumber::of_triangles(const Vec3d& point,
+                                   const std::vector<std::array<int, 3>>& triangles) const {
+  const std::vector<Vec3d>& vertices = *tree_.primitives().vertices;
+  double angle = 0;
+  for (const auto& [a, b, c] : triangles) {
+    angle += signed_solid_angle(point, Triangle{vertices[a], vertices[b], vertices[c]});
+  }
+  return angle / (4 * M_PI);
+}
+
 double WindingNumber::solid_angle(int index, const Vec3d& point, double separation) const {
   const Dipole& dipole = dipoles_[index];
   const Vec3d to = dipole.centre - point;

@@ -1,6 +1,7 @@
 // The generalised winding number as a sum of solid angles, where the kernels count crossings.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -21,6 +22,9 @@ class WindingNumber {
   /// What the ribbons add that lead from each side of a triangle to that side with its ends at
   /// `stitched_to`. It is exact, and 0 for an empty list.
   double of_ribbons(const Vec3d& point, const std::vector<int>& stitched_to) const;
+
+  /// What more triangles on the mesh's vertices add, exactly.
+  double of_triangles(const Vec3d& point, const std::vector<std::array<int, 3>>& triangles) const;
 
  private:
   struct Dipole {

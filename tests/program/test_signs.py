@@ -85,6 +85,15 @@ def test_the_gradient_on_a_lone_sheet_points_to_its_front(nearfield):
     np.testing.assert_array_equal(np.load("g.npy"), [[0, 0, -1]])
 
 
+def test_the_ground_is_the_floor_of_a_building_with_eaves(nearfield, backend):
+    roof = box(LOW - [1, 1, 0], HIGH + [1, 1, 0], BOX_FACES[5:])
+    write(box(faces=BOX_FACES[:4]), roof, inside_out(GROUND))
+    heights = np.array([-0.1, -0.03, -1e-6, 1e-6, 0.1])
+    points = [[*CENTRE[:2], LOW[2] + height] for height in heights]
+    inside, _ = signs_and_message(nearfield, f"--backend {backend} --verify full", points)
+    np.testing.assert_array_equal(inside, heights > 0)
+
+
 def test_the_check_sees_the_ribbons_across_cracks(nearfield):
     write(*separate_sides(1e-3))
     points = BOX_VERTICES[:, None] + np.random.default_rng(2).normal(0, 2e-3, (8, 200, 3))

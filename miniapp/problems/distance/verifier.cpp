@@ -163,11 +163,15 @@ bool Verifier::has_right_sign(const Claim& claim, double slack) const {
     return 0.5 - std::abs(winding - rounded) < detail::winding_tolerance ||
            (claim.distance < 0) == is_inside(repair_->rule, static_cast<int>(rounded));
   };
-  const auto agrees = [&](double separation) { return fits(winding_->at(position, separation)); };
-  if (agrees(2)) return true;
+  const auto agrees = [&](double separation, double more) {
+    return fits(winding_->at(position, separation) + more);
+  };
+  if (agrees(2, 0)) return true;
   const bool on_surface = faces_ && faces_->closest(position, slack).id >= 0;
-  return on_surface || agrees(8) || agrees(32) ||
-         fits(winding_->at(position, INFINITY) +
+  if (on_surface) return true;
+  const double floors = winding_->of_triangles(position, repair_->floors);
+  return agrees(8, floors) || agrees(32, floors) ||
+         fits(winding_->at(position, INFINITY) + floors +
               winding_->of_ribbons(position, repair_->stitched_to));
 }
 

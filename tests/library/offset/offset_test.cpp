@@ -244,6 +244,24 @@ TEST_CASE("A ground sheet and a stray line are left out, and a lone sheet is ref
   }
 }
 
+TEST_CASE("A building without a floor ends at the ground") {
+  Soup scene = square(5, -1);
+  const Soup house = cube(1);
+  for (const Vec3i& t : house.triangles) {
+    const detail::Facet face = detail::facet_of(house.vertices.data(), t);
+    if (face.box().high.z > -1) scene.add(face.a, face.b, face.c);
+  }
+  for (const double by : {-0.3, 0.3}) {
+    double farthest = 0;
+    for (const Vec3d& v : offset(scene, by, 0.07).vertices) {
+      if (v.z > 0 || std::hypot(v.x, v.y) > 0.5) continue;
+      farthest = std::max(farthest, std::fabs(v.z + 1 + by) + 1e-9);
+    }
+    CHECK(farthest > 0);
+    CHECK(farthest < 0.002);
+  }
+}
+
 TEST_CASE("Without signs, a sheet gets a skin on both sides") {
   const Soup sheet = turned(square(1, 0), 0.3, 0.6);
   const Soup surface = offset(sheet, 0.2, 0.04, Sign::none);

@@ -90,6 +90,29 @@ Soup patchwork_cube(double half, int turned) {
   return soup;
 }
 
+/// The `filled` cells of an n by n by n block from -1 to 1, each a region of its own. A wall
+/// between two of them is stored once, and faces along its axis unless is_flipped() says otherwise.
+template <class Filled, class Flipped>
+Soup regions(int n, const Filled& filled, Flipped is_flipped) {
+  const auto is_full = [&](const Vec3i& c) {
+    return max_component(c) < n && min(c.x, min(c.y, c.z)) >= 0 && filled(c);
+  };
+  const Window cells{{}, {n + 1, n + 1, n + 1}};
+  Soup soup;
+  for (int i = 0; i < 3 * cells.size(); ++i) {
+    const Vec3i cell = cells.local(i / 3);
+    Vec3i before = cell;
+    before[i % 3] -= 1;
+    if (!is_full(cell) && !is_full(before)) continue;
+    Vec3d u{};
+    Vec3d v{};
+    u[(i + 1) % 3] = v[(i + 2) % 3] = 1;
+    if (!is_full(before) || (is_full(cell) && is_flipped(i))) std::swap(u, v);
+    soup = std::move(soup) + panel(vec_cast<double>(cell), u, v, 1);
+  }
+  return moved(soup, [&](const Vec3d& p) { return p * (2.0 / n) - Vec3d{1, 1, 1}; });
+}
+
 /// A soup with a third of its faces flipped.
 Soup cracked(const Soup& soup, double width) {
   return flipped(jittered(scrambled(soup, 5), width, 5), at_random(1.0 / 3, 5));
@@ -171,6 +194,57 @@ TEST_CASE("a closed skin with inner walls stored once") {
 
 TEST_CASE("an inner wall beside a cavity") {
   check_inside(cube(1) + ground(1, 0.8) + inside_out(cube(0.5)), but_not(in_cube(1), in_cube(0.5)));
+}
+
+TEST_CASE("voids in a multi-region mesh") {
+  const auto none = at_random(0, 0);
+  const auto around = [](int low, int high) {
+    return [=](const Vec3i& c) { return min(c.x, min(c.y, c.z)) < low || max_component(c) > high; };
+  };
+  const Depth hollow = but_not(in_cube(1), in_cube(1.0 / 3));
+  check_inside(regions(3, around(1, 1), none), hollow);
+  check_inside(inside_out(regions(3, around(1, 1), none)), hollow);
+  check_inside(regions(3, around(1, 1), at_random(0.5, 1)), hollow);
+  check_inside(regions(5, around(2, 2), none), but_not(in_cube(1), in_cube(0.2)));
+  check_inside(regions(6, around(2, 3), at_random(0.5, 2)), hollow);
+
+  // A hollow ball in two halves, with a ring between them.
+  Soup halves = ball(3) + inside_out(ball(3, 0.5));
+  const Soup outer = ball(3);
+  for (const Vec3i& corners : outer.triangles) {
+    const Facet f = facet_of(outer.vertices.data(), corners);
+    for (const auto& [a, b] : {std::pair{f.a, f.b}, std::pair{f.b, f.c}, std::pair{f.c, f.a}}) {
+      if (a.z != 0 || b.z != 0 || cross(a, b).z < 0) continue;
+      halves.add(a, b, b * 0.5);
+      halves.add(a, b * 0.5, a * 0.5);
+    }
+  }
+  check_inside(halves, but_not(in_ball(1), in_ball(0.5)), 0.03);
+}
+
+TEST_CASE("a full region whose walls face into it by chance is no void") {
+  // Of the 216 cells within, about three are such.
+  const unsigned seed = GENERATE(1U, 2U);
+  check_inside(regions(
+                   8, [](const Vec3i&) { return true; }, at_random(0.5, seed)),
+               in_cube(1));
+}
+
+TEST_CASE("the ground closes a building with eaves and no floor") {
+  const double sunk = GENERATE(0.0, 0.01);
+  // The floor is just above a layer of samples.
+  const double level = -0.875;
+  const Soup walls = only(box({-0.6, -0.6, level}, {0.6, 0.6, 0.1}), [](int t) { return t < 8; });
+  const Soup house = walls + ground(1, 0.1) + ground(4, level + sunk);
+  check_inside(house, in_box({-0.6, -0.6, level}, {0.6, 0.6, 0.1}), 0.001);
+}
+
+TEST_CASE("a thin slab of loose patches on the ground stays") {
+  const Soup slab = moved(patchwork_cube(1, 0), [](const Vec3d& v) {
+    return Vec3d{v.x, v.y, 0.01 * v.z - 0.88};
+  });
+  check_inside(slab + ball(2, 0.3) + ground(4, -0.89),
+               either(in_box({-1, -1, -0.89}, {1, 1, -0.87}), in_ball(0.3)), 0.009);
 }
 
 TEST_CASE("what stands on a ground sheet") {
