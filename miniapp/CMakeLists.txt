@@ -10,8 +10,8 @@ nearfield_add_vector_source(nearfield_vector_code ../variants/roofs/vector_chain
 # The only sources of the program that include Kokkos, and so the only ones that nvcc compiles. They
 # are objects of nearfield_app, since calls go both ways.
 add_library(nearfield_bridge OBJECT
+  backends/device_query.cpp
   backends/kokkos.cpp
-  commands/device_query.cpp
   problems/closest_pair/launch.cpp
   problems/discretize/launch.cpp
   problems/distance/statistics.cpp
@@ -37,6 +37,7 @@ add_library(nearfield_setup OBJECT
   problems/raytrace/problem.cpp
   problems/raytrace/scene_file.cpp
   problems/raytrace/stage.cpp
+  runner/machine.cpp
   runner/record.cpp)
 target_link_libraries(nearfield_setup
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
@@ -48,6 +49,7 @@ add_library(nearfield_app STATIC
   backends/backend.cpp
   backends/background.cpp
   backends/host.cpp
+  backends/staged_upload.cpp
   cli/arguments.cpp
   commands/commands.cpp
   commands/generate.cpp
@@ -85,6 +87,7 @@ add_library(nearfield_app STATIC
   runner/runner.cpp
   runner/series.cpp
   runner/summary.cpp
+  runner/team_options.cpp
   signals.cpp)
 target_link_libraries(nearfield_app
   PUBLIC nearfield_formats nearfield_ranks nearfield_reference

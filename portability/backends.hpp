@@ -31,6 +31,7 @@ struct CpuTraits {
   static std::optional<std::uint64_t> free_device_bytes() { return std::nullopt; }
   /// Every GPU that the driver shows. It needs no initialised Kokkos.
   static std::vector<Device> gpus() { return {}; }
+  static int device_in_use() { return 0; }
   /// The default instance's stream, as DLPack numbers them.
   static std::optional<std::intptr_t> dlpack_stream() { return std::nullopt; }
 };
@@ -47,7 +48,9 @@ Device describe_gpu(const Properties& gpu, const std::string& architecture, int 
           gpu.maxThreadsPerBlock,
           {gpu.maxThreadsDim[0], gpu.maxThreadsDim[1], gpu.maxThreadsDim[2]},
           gpu.maxGridSize[0],
-          gpu.warpSize};
+          gpu.warpSize,
+          {0, gpu.l2CacheSize, 0},
+          gpu.maxThreadsPerMultiProcessor};
 }
 
 #if defined(KOKKOS_ENABLE_SERIAL)
@@ -103,10 +106,18 @@ struct BackendTraits<Kokkos::Cuda> {
       int kilohertz = 0;
       cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, id);
       const std::string capability = std::to_string(gpu.major) + "." + std::to_string(gpu.minor);
-      found.push_back(describe_gpu(gpu, capability, kilohertz));
+      Device& device = found.emplace_back(describe_gpu(gpu, capability, kilohertz));
+      device.multiprocessor_scratch_bytes =
+          static_cast<std::int64_t>(gpu.sharedMemPerMultiprocessor);
+      device.multiprocessor_registers = gpu.regsPerMultiprocessor;
+      int version = 0;
+      cudaDriverGetVersion(&version);
+      device.driver =
+          "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
     }
     return found;
   }
+  static int device_in_use() { return Kokkos::Cuda().cuda_device(); }
   static std::optional<std::intptr_t> dlpack_stream() {
     const cudaStream_t stream = Kokkos::Cuda().cuda_stream();
     return reinterpret_cast<std::intptr_t>(stream != nullptr ? stream : cudaStreamLegacy);
@@ -166,10 +177,16 @@ struct BackendTraits<kokkos_hip::HIP> {
     if (hipGetDeviceCount(&count) != hipSuccess) return found;
     hipDeviceProp_t gpu{};
     for (int id = 0; id < count && hipGetDeviceProperties(&gpu, id) == hipSuccess; ++id) {
-      found.push_back(describe_gpu(gpu, gpu.gcnArchName, gpu.clockRate));
+      Device& device = found.emplace_back(describe_gpu(gpu, gpu.gcnArchName, gpu.clockRate));
+      device.multiprocessor_scratch_bytes =
+          static_cast<std::int64_t>(gpu.maxSharedMemoryPerMultiProcessor);
+      int version = 0;
+      if (hipDriverGetVersion(&version) == hipSuccess)
+        device.driver = "HIP " + std::to_string(version);
     }
     return found;
   }
+  static int device_in_use() { return kokkos_hip::HIP().hip_device(); }
   static std::optional<std::intptr_t> dlpack_stream() {
     return reinterpret_cast<std::intptr_t>(kokkos_hip::HIP().hip_stream());
   }

@@ -32,7 +32,9 @@ class Wave {
   Wave(float* samples, int n, int first_row, int rows)
       : samples_(samples), n_(n), first_row_(first_row), rows_(rows), step_(1.0f / n) {}
 
+  float* data() const { return samples_; }
   NEARFIELD_INLINE int rows() const { return rows_; }
+  NEARFIELD_INLINE int columns() const { return n_; }
   /// The most packs of memory that a row touches.
   NEARFIELD_INLINE int packs() const { return n_ / pack + (n_ % pack == 0 ? 0 : 2); }
 

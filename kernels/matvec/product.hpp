@@ -30,6 +30,13 @@ struct Product {
   std::int64_t rows;
   std::int64_t columns;
 
+  /// The sum of a share of one row's terms.
+  NEARFIELD_INLINE double row_sum(std::int64_t row, int rank = 0, int sharers = 1) const {
+    double sum[1] = {};
+    add_terms(row, {0, columns, rank, sharers}, sum);
+    return sum[0];
+  }
+
   /// Adds a share of the terms of `Rows` rows, from `top` on, to `sums`. The rows use each load of
   /// x together, and their loads are all on the way at once. The last row stands in for any beyond.
   template <int Rows>

@@ -7,22 +7,22 @@
 
 namespace nearfield::detail {
 
-/// `Threads` threads share the work, each with its `rank`, and move `Width` elements at a time.
-template <class T, int Side, int Threads, int Width>
+/// The work falls into `Shares` shares, which move `Width` elements at a time.
+template <class T, int Side, int Shares, int Width>
 class PaddedTile {
  public:
   /// Copies the square that starts at (top, left).
   NEARFIELD_INLINE void read(const Transposition<T>& matrix, std::int64_t top, std::int64_t left,
-                             int rank) {
+                             int share) {
     const int height = extent(matrix.rows - top);
     const int width = extent(matrix.columns - left);
     if (height < Side || width < Side) {
-      for (int e = rank; e < height * width; e += Threads) {
+      for (int e = share; e < height * width; e += Shares) {
         value_[e / width][e % width] = *matrix.source(top + e / width, left + e % width);
       }
       return;
     }
-    for_each_piece(rank, matrix.source(top, left), matrix.columns,
+    for_each_piece(share, matrix.source(top, left), matrix.columns,
                    [&](int r, int c, const T* from) {
                      copy_unaligned<Width>(from, &value_[r][c]);
                      // A CPU does not foresee a jump to the next row.
@@ -33,23 +33,23 @@ class PaddedTile {
 
   /// Puts that square in its mirrored place.
   NEARFIELD_INLINE void write(const Transposition<T>& matrix, std::int64_t top, std::int64_t left,
-                              int rank) const {
+                              int share) const {
     const int height = extent(matrix.rows - top);
     const int width = extent(matrix.columns - left);
     if (height < Side || width < Side) {
-      for (int e = rank; e < height * width; e += Threads) {
+      for (int e = share; e < height * width; e += Shares) {
         *matrix.target(top + e % height, left + e / height) = value_[e % height][e / height];
       }
       return;
     }
     T* corner = matrix.target(top, left);
     if (Width > 1 && should_stream(matrix)) {
-      for_each_piece(rank, corner, matrix.rows,
+      for_each_piece(share, corner, matrix.rows,
                      [&](int c, int r, T* to) { down_from(r, c).stream(to); });
       finish_streaming();
       return;
     }
-    for_each_piece(rank, corner, matrix.rows,
+    for_each_piece(share, corner, matrix.rows,
                    [&](int c, int r, T* to) { copy_unaligned<Width>(down_from(r, c).value, to); });
   }
 
@@ -69,15 +69,15 @@ class PaddedTile {
     return !matrix.in_place() && matrix.rows % line == 0 && matrix.rows * matrix.columns > 1 << 20;
   }
 
-  /// Calls visit(major, minor, address) for this thread's pieces of the square at `corner`.
-  /// Neighbouring ranks differ in `minor`.
+  /// Calls visit(major, minor, address) for a share's pieces of the square at `corner`.
+  /// Neighbouring shares differ in `minor`.
   template <class Element, class Visit>
-  NEARFIELD_INLINE static void for_each_piece(unsigned rank, Element* corner, std::int64_t pitch,
+  NEARFIELD_INLINE static void for_each_piece(unsigned share, Element* corner, std::int64_t pitch,
                                               const Visit& visit) {
-    constexpr int across = min<int>(min<int>(Threads, banks), Side / Width);
-    constexpr int down = Threads / across;
-    const int first_major = rank / across;
-    const int first_minor = rank % across * Width;
+    constexpr int across = min<int>(min<int>(Shares, banks), Side / Width);
+    constexpr int down = Shares / across;
+    const int first_major = Shares == 1 ? 0 : share / across;
+    const int first_minor = share % across * Width;
     // Stepping an address costs a GPU far less than the 64-bit product that would give it afresh.
     std::int64_t offset = first_major * pitch + first_minor;
     NEARFIELD_UNROLL

@@ -29,7 +29,7 @@ struct Transposition {
 
   /// Moves the square whose first element is (i, j); its side is 1, or a pack if is_packed(). In
   /// place, a square above the diagonal also moves its mirror image, so that no two calls race.
-  template <int Side = 1>
+  template <int Side>
   NEARFIELD_INLINE void move(std::int64_t i, std::int64_t j) const {
     if (in_place() && i > j) return;
     const Square<Side> square = read<Side>(i, j);

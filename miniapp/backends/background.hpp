@@ -2,8 +2,12 @@
 #pragma once
 
 #include <future>
+#include <vector>
 
 namespace nearfield::app {
+
+/// The numbers of the cores that the process was given. Empty where the system is silent.
+std::vector<int> given_cores();
 
 /// Lets the calling thread, and those it starts, use every core that the process was given. With
 /// OMP_PROC_BIND set, OpenMP ties the main thread to one core, and new threads inherit that.

@@ -1,10 +1,16 @@
 // The part of backend.hpp that calls Kokkos.
 
+#include <cstring>
+#include <utility>
+
 #include "formats/io/big_vectors.hpp"
 #include "library/hosting.hpp"
 #include "miniapp/backends/dispatch.hpp"
 #include "miniapp/backends/host.hpp"
+#include "miniapp/backends/region.hpp"
+#include "miniapp/backends/staged_upload.hpp"
 #include "portability/loops.hpp"
+#include "portability/pack.hpp"
 #include "portability/vector_path.hpp"
 
 namespace nearfield::app {
@@ -90,7 +96,19 @@ class KokkosBackend final : public Backend {
   void fence() const override { Exec().fence(); }
 };
 
+thread_local bool may_mark_region = false;
+
 }  // namespace
+
+Region::Region(const char* name) : is_marked_(std::exchange(may_mark_region, false)) {
+  if (is_marked_) Kokkos::Profiling::pushRegion(std::string("nearfield::") + name);
+}
+
+Region::~Region() {
+  if (!is_marked_) return;
+  Kokkos::Profiling::popRegion();
+  may_mark_region = true;
+}
 
 const std::vector<const Backend*>& backends() {
   static const std::vector<const Backend*> all = [] {
@@ -104,8 +122,31 @@ const std::vector<const Backend*>& backends() {
   return all;
 }
 
-void start_backends() { detail::start_kokkos(); }
+void copy_past_caches(char* to, const char* from, std::int64_t bytes) {
+  using Pack = detail::Pack<char>;
+  constexpr std::int64_t block = 1 << 15;
+  const Kokkos::DefaultHostExecutionSpace host;
+  const std::int64_t blocks = bytes / block;
+  Kokkos::parallel_for("nearfield::backend::stage", detail::range(host, blocks),
+                       [=](std::int64_t i) {
+                         for (std::int64_t at = i * block; at < (i + 1) * block; at += Pack::size) {
+                           Pack::load_unaligned(from + at).stream(to + at);
+                         }
+                         detail::finish_streaming();
+                       });
+  host.fence();
+  std::memcpy(to + blocks * block, from + blocks * block, bytes % block);
+}
 
-void stop_backends() { detail::stop_kokkos(); }
+void start_backends() {
+  detail::start_kokkos();
+  may_mark_region = true;
+}
+
+void stop_backends() {
+  may_mark_region = false;
+  end_staged_uploads();
+  detail::stop_kokkos();
+}
 
 }  // namespace nearfield::app

@@ -8,4 +8,4 @@ configure_file(built_in_suites.hpp.in
   "${PROJECT_BINARY_DIR}/include/generated/built_in_suites.hpp" @ONLY)
 
 target_sources(nearfield_setup PRIVATE earlier_records.cpp suite.cpp)
-target_sources(nearfield_app PRIVATE command.cpp sweep.cpp worker.cpp)
+target_sources(nearfield_app PRIVATE busy_cores.cpp command.cpp sweep.cpp worker.cpp)

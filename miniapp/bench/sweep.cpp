@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "miniapp/bench/busy_cores.hpp"
 #include "miniapp/bench/earlier_records.hpp"
 #include "miniapp/bench/worker.hpp"
 #include "miniapp/cli/parser.hpp"
@@ -56,6 +57,7 @@ struct Position {
   std::size_t at_stake;
   std::int64_t passed;
   std::int64_t failed;
+  std::int64_t on_busy_cores;
 };
 
 /// A worker takes the steps in turn. Any error ends it, since a GPU may be unusable after one. The
@@ -76,6 +78,11 @@ class Sweep {
                      count_text(end.failed),
                      count_text(borrow(steps_).size() - end.passed - end.failed),
                      seconds_text(clock.seconds())));
+    if (end.on_busy_cores > 0) {
+      log_warning(
+          fmt::format("other processes used the cores during {}, whose times may be too long",
+                      counted(end.on_busy_cores, "measurement")));
+    }
     return end.failed == 0;
   }
 
@@ -84,18 +91,22 @@ class Sweep {
     start_backends();
     const EarlierRecords earlier(records_ && !is_piped() ? records_->path() : "");
     if (!failure_) announce(earlier);
+    CoreWatch watch;
     for (std::size_t& next = position_->next; next < steps_.size();) {
       std::optional<LoadedCase> loaded;
       const Stopwatch clock;
       for (const std::size_t end = steps_[next].end_of_case; next < end; ++next) {
-        if (!earlier.has(steps_[next].blank)) report(take_step(next, loaded));
+        if (earlier.has(steps_[next].blank)) continue;
+        if (const auto record = take_step(next, loaded, watch)) report(*record);
       }
       if (loaded) show(fmt::format("  took {}\n", seconds_text(clock.seconds())));
     }
     stop_backends();
   }
 
-  Record take_step(std::size_t number, std::optional<LoadedCase>& loaded) {
+  /// Gives nothing if the variant cannot take the case's team.
+  std::optional<Record> take_step(std::size_t number, std::optional<LoadedCase>& loaded,
+                                  CoreWatch& watch) {
     const Step& step = steps_[number];
     const Case& one = *step.of_case;
     if (number < failed_until_) {
@@ -109,9 +120,16 @@ class Sweep {
       loaded.emplace(*one.problem, parse_arguments(one.problem->usage, one.words));
     }
     position_->at_stake = number + 1;
-    Record record = loaded->benchmark(*step.blank.backend, step.variant, one.limits);
+    std::optional<Record> record;
+    try {
+      watch.begin();
+      record = loaded->benchmark(*step.blank.backend, step.variant, one.limits);
+      record->busy_cores = watch.end();
+      record->bench = step.blank.bench;
+    } catch (const detail::UnfitTeam& unfit) {
+      show(bench_line(step.blank, std::string("skipped: ") + unfit.what()));
+    }
     position_->at_stake = 0;
-    record.bench = step.blank.bench;
     return record;
   }
 
@@ -137,6 +155,7 @@ class Sweep {
   void report(const Record& record) {
     if (records_) records_->append(to_json(record));
     show(bench_line(record));
+    if (record.busy_cores) ++position_->on_busy_cores;
     const bool failed = record.error || record.findings.verification.failed();
     ++(failed ? position_->failed : position_->passed);
   }

@@ -13,12 +13,18 @@
 #include "miniapp/problems/raytrace/problem.hpp"
 #include "miniapp/problems/transpose/problem.hpp"
 #include "miniapp/runner/problem_command.hpp"
+#include "miniapp/runner/team_options.hpp"
 
 namespace nearfield::app {
 
 std::vector<Problem> problems() {
-  return {distance_problem(), closest_pair_problem(), transpose_problem(), discretize_problem(),
-          matvec_problem(),   raytrace_problem(),     downscale_problem()};
+  return {distance_problem(),
+          with_team_options(closest_pair_problem()),
+          with_team_options(transpose_problem()),
+          with_team_options(discretize_problem()),
+          with_team_options(matvec_problem()),
+          with_team_options(raytrace_problem()),
+          with_team_options(downscale_problem())};
 }
 
 std::vector<Command> commands() {

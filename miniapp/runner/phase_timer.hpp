@@ -12,21 +12,28 @@ class PhaseTimer final : public detail::PhaseObserver {
  public:
   PhaseTimer(const Backend& backend, Seconds& seconds) : backend_(backend), seconds_(seconds) {}
 
-  void begin(detail::FieldPhase /*phase*/) override {
+  void begin(detail::FieldPhase phase) override {
     backend_.fence();
+    region_.emplace(name_of(in_records(phase)));
     clock_ = {};
   }
 
   void end(detail::FieldPhase phase) override {
     backend_.fence();
-    constexpr Phase in_records[] = {Phase::prepare, Phase::build, Phase::kernel};
-    seconds_.add(in_records[static_cast<int>(phase)], clock_.seconds());
+    seconds_.add(in_records(phase), clock_.seconds());
+    region_.reset();
   }
 
  private:
+  static Phase in_records(detail::FieldPhase phase) {
+    constexpr Phase phases[] = {Phase::prepare, Phase::build, Phase::kernel};
+    return phases[static_cast<int>(phase)];
+  }
+
   const Backend& backend_;
   Seconds& seconds_;
   Stopwatch clock_;
+  std::optional<Region> region_;
 };
 
 }  // namespace nearfield::app

@@ -13,6 +13,7 @@
 #include "miniapp/runner/json_lines.hpp"
 #include "miniapp/runner/runner.hpp"
 #include "miniapp/runner/summary.hpp"
+#include "miniapp/runner/team_options.hpp"
 
 namespace nearfield::app {
 namespace {
@@ -25,6 +26,13 @@ Method method_of(const Problem& problem, const Arguments& arguments) {
     method.backend = backends()[backend->choice(backend_names())];
   }
   if (const auto name = arguments.find("--variant")) method.variants = rows_named(problem, *name);
+  if (method.variants.size() == 1 && is_given(team_wish(arguments))) {
+    const Variant& variant = problem.variants[method.variants.front()];
+    if (!variant.has_teams()) {
+      throw BadInput(variant.name,
+                     "has no teams, so it takes neither --team-size nor --vector-length");
+    }
+  }
   method.verify =
       static_cast<Verify>(arguments.get("--verify", "sample").choice({"sample", "full", "off"}));
   if (const auto repeat = arguments.find("--repeat")) {

@@ -7,6 +7,7 @@
 #include "miniapp/backends/backend.hpp"
 #include "miniapp/backends/host.hpp"
 #include "miniapp/runner/build_info.hpp"
+#include "miniapp/runner/machine.hpp"
 
 namespace nearfield::app {
 namespace {
@@ -36,6 +37,9 @@ void add_measurements(const Record& record, Json& json) {
   const Findings& findings = record.findings;
   json["size"] = object(findings.size);
   json["settings"] = object(findings.settings);
+  if (const detail::TeamShape& team = findings.team; team.threads > 0) {
+    json["team"] = {{"size", team.threads}, {"vector_length", team.lanes}};
+  }
   if (findings.flops) json["flops"] = *findings.flops;
   if (findings.bytes) json["bytes"] = *findings.bytes;
   if (!findings.counts.empty()) json["counts"] = object(findings.counts);
@@ -109,6 +113,8 @@ std::string to_json(const Record& record) {
     add_measurements(record, json);
   }
   if (!record.bench.empty()) json["bench"] = object(record.bench);
+  if (record.busy_cores) json["busy_cores"] = *record.busy_cores;
+  json["machine"] = object(machine_facts(*record.backend));
   json["provenance"] = provenance(*record.backend);
   return json_line(json);
 }

@@ -10,6 +10,8 @@
 #include <variant>
 #include <vector>
 
+#include "portability/team_shape.hpp"
+
 namespace nearfield::app {
 
 /// A row of a problem's table of variants.
@@ -17,6 +19,8 @@ struct Variant {
   std::string name;
   std::string policy;  ///< flat, team, hierarchical or library
   std::string idea;
+
+  bool has_teams() const { return policy == "team" || policy == "hierarchical"; }
 };
 
 /// From a table whose rows have a name, a policy and an idea.
@@ -35,6 +39,7 @@ using Facts = std::vector<std::pair<std::string, Fact>>;
 enum class Phase { startup, read, prepare, upload, build, kernel, download, verify, write, total };
 constexpr std::array phase_names{"startup", "read",     "prepare", "upload", "build",
                                  "kernel",  "download", "verify",  "write",  "total"};
+inline const char* name_of(Phase phase) { return phase_names[static_cast<std::size_t>(phase)]; }
 
 /// Busy seconds of the phases that happened. Threads may add to different phases at once.
 class Seconds {
@@ -109,7 +114,8 @@ struct Footprint {
 /// The part of a record that a problem fills in.
 struct Findings {
   Facts size;
-  Facts settings;  ///< what else tells this case from others of its problem
+  Facts settings;          ///< what else tells this case from others of its problem
+  detail::TeamShape team;  ///< that a small problem launched, or zeros
   Facts result;
   /// The summary shows `work` per second, in `work_unit`s such as "samples".
   double work = 0;
@@ -139,6 +145,8 @@ struct Record {
   /// With --repeat or in a bench, the time of each run after the warm-up.
   std::vector<double> repeats{};
   Facts bench{};  ///< which case of which suite
+  /// In a bench: how many of its cores other processes kept busy, if that was enough to matter.
+  std::optional<double> busy_cores{};
   /// Why the case could not run. Such a record has no findings and no times.
   std::optional<std::string> error{};
 };

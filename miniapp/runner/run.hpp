@@ -8,6 +8,8 @@
 
 #include "miniapp/backends/backend.hpp"
 #include "miniapp/backends/buffer.hpp"
+#include "miniapp/backends/region.hpp"
+#include "miniapp/backends/staged_upload.hpp"
 #include "miniapp/runner/record.hpp"
 #include "miniapp/stopwatch.hpp"
 
@@ -41,17 +43,24 @@ struct Run {
   /// Seconds of Phase::kernel. A job that would need more may do an evenly spread part of its work,
   /// and set `findings.fraction`. It still verifies that part. Never given together with `writes`.
   std::optional<double> allowance{};
+  /// With an allowance: a piece of fewer seconds would be timed by its launch more than by its
+  /// work.
+  double shortest_piece = 0;
+  detail::TeamShape team{};  ///< as the user wishes it
 
   Findings findings{};
   Seconds seconds{};
 
   template <class Work>
   void time(Phase phase, const Work& work) {
+    backend.fence();
+    const Region region(name_of(phase));
     seconds.add(phase, fenced_seconds(backend, work));
   }
   /// For work that launches no kernel. Unlike the rest, another thread may call this.
   template <class Work>
   void time_on_host(Phase phase, const Work& work) {
+    const Region region(name_of(phase));
     const Stopwatch clock;
     work();
     seconds.add(phase, clock.seconds());
@@ -71,7 +80,7 @@ struct Run {
     findings.footprint.input += from.bytes();
     if (backend.is_host() || from.empty()) return from;
     const Buffer<T> to = allocate<T>(backend, label, from.size());
-    time(Phase::upload, [&] { backend.upload(to.data(), from.data(), from.bytes()); });
+    time(Phase::upload, [&] { upload_staged(backend, to.data(), from.data(), from.bytes()); });
     return to;
   }
 

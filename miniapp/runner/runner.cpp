@@ -1,9 +1,11 @@
 #include "miniapp/runner/runner.hpp"
 
+#include "formats/io/bad_input.hpp"
 #include "miniapp/backends/background.hpp"
 #include "miniapp/console/progress.hpp"
 #include "miniapp/mpi/ranks.hpp"
 #include "miniapp/runner/json_lines.hpp"
+#include "miniapp/runner/team_options.hpp"
 
 namespace nearfield::app {
 namespace {
@@ -37,11 +39,15 @@ std::unique_ptr<Job> load_while_starting(const Problem& problem, const Setup& se
   return job.get();
 }
 
-void run_job(Job& job, Run& run) {
-  job.run(run);
-  Verification& verification = run.findings.verification;
-  verification.require(run.verify == Verify::off || verification.compared() > 0,
-                       [] { return "nothing was compared"; });
+/// Long enough that what a launch costs now, on cores that may be busy, is a few percent of it.
+double shortest_piece_on(const Backend& backend) {
+  constexpr int launches = 8;
+  const Buffer<char> bytes = allocate<char>(backend, "nearfield::runner::launch", 1);
+  double seconds = 0;
+  for (int i = 0; i < launches; ++i) {
+    seconds += fenced_seconds(backend, [&] { backend.poison(bytes.data(), bytes.bytes()); });
+  }
+  return 30 * seconds / launches;
 }
 
 /// Whether the run, had it done all of its work, would have kept its kernel within `seconds`.
@@ -64,7 +70,9 @@ std::vector<std::size_t> rows_named(const Problem& problem, const Value& name) {
 }
 
 LoadedCase::LoadedCase(const Problem& problem, const Arguments& arguments, Verify verify)
-    : problem_(problem), outputs_(files_in_use(problem, arguments), all_ranks_as_group()) {
+    : problem_(problem),
+      team_(team_wish(arguments)),
+      outputs_(files_in_use(problem, arguments), all_ranks_as_group()) {
   const Stopwatch clock;
   job_ = load_while_starting(problem, {arguments, outputs_, loading_, verify});
   loading_.add(Phase::total, clock.seconds());
@@ -72,9 +80,7 @@ LoadedCase::LoadedCase(const Problem& problem, const Arguments& arguments, Verif
 
 bool LoadedCase::run(const Method& method, const std::function<void(const Record&)>& report) {
   std::vector<std::size_t> variants = method.variants;
-  if (variants.empty()) {
-    variants = {job_->preferred_variant(*method.backend).value_or(problem_.variants.size() - 1)};
-  }
+  if (variants.empty()) variants = {default_variant(*method.backend)};
   bool passed = true;
   for (const std::size_t& variant : variants) {
     const Stopwatch clock;
@@ -93,6 +99,24 @@ bool LoadedCase::run(const Method& method, const std::function<void(const Record
   return passed;
 }
 
+std::size_t LoadedCase::default_variant(const Backend& backend) const {
+  const std::vector<Variant>& all = problem_.variants;
+  const std::size_t preferred = job_->preferred_variant(backend).value_or(all.size() - 1);
+  if (!is_given(team_) || all[preferred].has_teams()) return preferred;
+  std::size_t row = all.size() - 1;
+  while (row > 0 && !all[row].has_teams()) --row;
+  return row;
+}
+
+void LoadedCase::run_job(Run& run) {
+  if (problem_.variants[run.variant].has_teams()) run.team = team_;
+  job_->run(run);
+  add_team_settings(run.team, run.findings.settings);
+  Verification& verification = run.findings.verification;
+  verification.require(run.verify == Verify::off || verification.compared() > 0,
+                       [] { return "nothing was compared"; });
+}
+
 Series LoadedCase::repeat(const Method& method, std::size_t variant, bool writes) {
   Progress progress(problem_.variants[variant].name);
   const int runs = 1 + method.repeat.value_or(0);
@@ -101,7 +125,12 @@ Series LoadedCase::repeat(const Method& method, std::size_t variant, bool writes
     const bool last = i + 1 == runs;
     Run run{*method.backend, variant, last ? method.verify : Verify::off, last && writes,
             [&](double fraction) { progress.reach((i + fraction) / runs); }};
-    run_job(*job_, run);
+    try {
+      run_job(run);
+    } catch (const detail::UnfitTeam& unfit) {
+      throw BadInput(problem_.variants[variant].name + " on " + method.backend->name(),
+                     unfit.what());
+    }
     run.progress(1);
     const bool warm_up = method.repeat && i == 0;
     if (!warm_up) series.add(run);
@@ -111,12 +140,15 @@ Series LoadedCase::repeat(const Method& method, std::size_t variant, bool writes
 
 Record LoadedCase::benchmark(const Backend& backend, std::size_t variant,
                              const TimeLimits& limits) {
+  if (is_given(team_) && !problem_.variants[variant].has_teams())
+    throw detail::UnfitTeam("it has no teams");
   const Stopwatch clock;
   // The warm-up and the fewest timed runs share the budget, until one shows that the whole fits.
   std::optional<double> allowance = limits.budget / (1 + Series::least_runs);
   const auto run_once = [&](Verify verify, bool counts) {
     Run run{backend, variant, verify, false, [](double) {}, counts, allowance};
-    run_job(*job_, run);
+    if (allowance) run.shortest_piece = shortest_piece_on(backend);
+    run_job(run);
     if (whole_fits(run, limits.longest)) allowance.reset();
     return run;
   };

@@ -44,13 +44,17 @@ class LoadedCase {
   bool run(const Method& method, const std::function<void(const Record&)>& report);
 
   /// Warms up, and repeats until the time is stable or the budget is spent. It writes no output.
+  /// Throws UnfitTeam if the variant cannot take the case's team on this backend.
   Record benchmark(const Backend& backend, std::size_t variant, const TimeLimits& limits);
 
  private:
+  std::size_t default_variant(const Backend& backend) const;
+  void run_job(Run& run);
   Series repeat(const Method& method, std::size_t variant, bool writes);
   Record record_of(const Series& series, const Backend& backend, std::size_t variant) const;
 
   const Problem& problem_;
+  detail::TeamShape team_;
   Outputs outputs_;
   Seconds loading_;
   std::unique_ptr<Job> job_;

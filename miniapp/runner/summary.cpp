@@ -71,6 +71,7 @@ std::string series_text(const Record& record) {
   if (const double fraction = record.findings.fraction; fraction < 1) {
     parts.push_back(fmt::format("extrapolated from {}%", number_text(100 * fraction, 2)));
   }
+  if (record.busy_cores) parts.emplace_back("on busy cores");
   return fmt::format("{:10} {}", seconds_text(measured_seconds(record.seconds)),
                      fmt::join(parts, ", "));
 }
@@ -118,7 +119,11 @@ std::string run_summary(const Record& record) {
     text += fmt::format(", {}, {}", backend.vectors(), counted(backend.threads(), "thread"));
   }
   if (const auto& ranks = record.findings.ranks) text += ", " + counted(*ranks, "rank");
-  text += ")\n" + line("time", time_text(record));
+  text += ")\n";
+  if (const detail::TeamShape& team = record.findings.team; team.threads > 0) {
+    text += line("team", fmt::format("size {}, vector length {}", team.threads, team.lanes));
+  }
+  text += line("time", time_text(record));
   if (!verification.failed()) {
     text += line("rate", rate_text(record)) + line("speedup", speedup_text(record));
   }
@@ -129,8 +134,11 @@ std::string run_summary(const Record& record) {
 std::string bench_line(const Record& record) {
   const std::optional<std::string>& fault =
       record.error ? record.error : record.findings.verification.fault();
-  return fmt::format("  {:7} {:19} {}\n", record.backend->name(), record.variant.name,
-                     fault ? "FAILED: " + printable(*fault) : series_text(record));
+  return bench_line(record, fault ? "FAILED: " + printable(*fault) : series_text(record));
+}
+
+std::string bench_line(const Record& record, const std::string& outcome) {
+  return fmt::format("  {:7} {:20} {}\n", record.backend->name(), record.variant.name, outcome);
 }
 
 }  // namespace nearfield::app

@@ -15,5 +15,6 @@ std::string run_summary(const Record& record);
 
 /// The same in one line, for a record with repeats or an error.
 std::string bench_line(const Record& record);
+std::string bench_line(const Record& record, const std::string& outcome);
 
 }  // namespace nearfield::app

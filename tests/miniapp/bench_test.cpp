@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <csignal>
 #include <map>
+#include <sstream>
 #include <stdexcept>
 
+#include "miniapp/bench/busy_cores.hpp"
 #include "miniapp/bench/suite.hpp"
 #include "miniapp/bench/worker.hpp"
 #include "miniapp/cli/parser.hpp"
 #include "miniapp/commands/commands.hpp"
 #include "miniapp/problems/roofs/problem.hpp"
+#include "miniapp/runner/growing_part.hpp"
 #include "tests/support/catch.hpp"
 
 namespace {
@@ -79,6 +82,45 @@ TEST_CASE("A case within its limit runs whole, even after a slow warm-up") {
   CHECK(paced_record({ample, ample}, [](int) { return ample; }).findings.fraction == 1);
   const auto slow_at_first = [](int run) { return run == 0 ? 64 * ample : ample; };
   CHECK(paced_record({ample, ample}, slow_at_first).findings.fraction == 1);
+}
+
+TEST_CASE("A part grows until its time is that of its work") {
+  constexpr double whole = 0.75;
+  // The estimate, if the nth part, of 4^(n - 7) of the work, waits for wait(n) seconds.
+  const auto estimate = [&](const std::function<double(int)>& wait) {
+    Run run{reference_backend(), 0, Verify::off, false, {}};
+    run.allowance = 0.0125;
+    GrowingPart part(run, 4);
+    double share = 1.0 / (1 << 14);
+    for (int n = 0; n < 7; ++n, share *= 4) {
+      const double seconds = share * whole + wait(n);
+      if (part.is_enough(seconds)) return std::pair(seconds / share, share);
+    }
+    return std::pair(whole, 1.0);
+  };
+  CHECK(estimate([](int) { return 0; }) == std::pair(whole, 1.0 / 64));
+  CHECK(estimate([](int) { return 0.028; }).first < 1.2 * whole);
+  for (int late = 0; late < 7; ++late) {
+    CHECK(estimate([&](int n) { return n == late ? 0.028 : 0; }).first < 1.2 * whole);
+  }
+}
+
+TEST_CASE("Only what others do on a run's own cores makes them busy") {
+  const auto busy = [](const std::vector<int>& cores) {
+    std::istringstream table(
+        "cpu  900 0 0 0 0 0 0 0\ncpu0 0 0 0 99 0 0 0 0\ncpu1 10 20 30 99 9 0 0 40\n"
+        "cpu10 800 0 0 0 0 0 0 0\nintr 1 2 3\n");
+    return busy_seconds(table, cores);
+  };
+  CHECK(busy({0}) == 0);
+  CHECK(busy({1}) > 0);
+  CHECK(busy({0, 10}) == 8 * busy({1}));
+
+  CHECK_FALSE(busy_between({}, {1, 16, 15.9}, 16));
+  CHECK(busy_between({}, {1, 16, 15}, 16) == 1.0);
+  CHECK(busy_between({5, 5, 5}, {6, 6, 5.5}, 1) == 0.5);
+  CHECK_FALSE(busy_between({}, {0.01, 0.02, 0.005}, 2));  // A tick's rounding.
+  CHECK_FALSE(busy_between({}, {1, 0, 1}, 2));            // A system that counts nothing.
 }
 
 TEST_CASE("The built-in suites have the roofs, and every variant at several sizes") {

@@ -3,6 +3,8 @@
 #include "miniapp/runner/runner.hpp"
 
 #include <cmath>
+#include <cstring>
+#include <numeric>
 
 #include "formats/io/bad_input.hpp"
 #include "miniapp/program.hpp"
@@ -97,6 +99,24 @@ TEST_CASE("The status tells a failed verification from a bad argument") {
   CHECK(run_program(commands, {"echo", "--variant", "unchecked"}) == Status::failure);
   CHECK(run_program(commands, {"echo", "--variant", "all"}) == Status::failure);
   CHECK(run_program(commands, {"echo", "--variant", "none"}) == Status::bad_input);
+}
+
+TEST_CASE("A staged upload arrives whole, from any address and of any length") {
+  std::vector<std::uint32_t> words(2 << 20);
+  std::iota(words.begin(), words.end(), 0);
+  const char* const from = reinterpret_cast<const char*>(words.data()) + 3;
+  const Backend& backend = *backends().back();
+  for (const std::int64_t bytes : {5, 4 << 20, (6 << 20) + 40'001}) {
+    Run run{backend, 0, Verify::off, false, {}};
+    const Buffer<char> there = run.output<char>("nearfield::test::there", bytes + 1);
+    backend.fence();
+    upload_staged(backend, there.data(), from, bytes);
+    Buffer<char> staging;
+    const Buffer<char> back = run.download(there, staging);
+    backend.fence();
+    CHECK(std::memcmp(back.data(), from, bytes) == 0);
+    CHECK(back[bytes] == '\xff');
+  }
 }
 
 TEST_CASE("An array that cannot fit is refused before it is allocated") {

@@ -126,6 +126,28 @@ def test_a_part_has_the_footprint_of_the_whole(nearfield):
         assert (part["footprint"], part["size"]) == (whole["footprint"], whole["size"])
 
 
+def test_records_made_on_a_busy_core_are_marked(nearfield, line):
+    if not any(map(int, Path("/proc/stat").read_text().split()[1:5])):
+        pytest.skip("this system does not count the cores' time")
+    write_suite(SWEEP)
+    pinned = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    with subprocess.Popen([*pinned, "sh", "-c", "while :; do :; done"]) as rival:
+        try:
+            done = subprocess.run(
+                [*pinned, *nearfield.command(line)], capture_output=True, text=True, check=True
+            )
+        finally:
+            rival.kill()
+    assert all(0.25 < record["busy_cores"] <= 1 for record in stored())
+    assert "other processes used the cores during 3 measurements" in done.stderr
+
+
+def test_another_job_resumes_a_bench(nearfield, line):
+    write_suite(SWEEP)
+    nearfield(line, env={"PBS_JOBID": "1"})
+    assert "skipping 3 of 3" in nearfield(line, env={"PBS_JOBID": "2"}).stderr
+
+
 def test_files_are_relative_to_the_suite_and_a_changed_one_is_measured_again(nearfield):
     Path("mine").mkdir()
     shutil.move("box.obj", "mine/part.obj")

@@ -312,3 +312,18 @@ def test_bad_pictures_and_arguments(nearfield):
         ("in.png --size 2x2 -o in.png", "would overwrite the input"),
     ]:
         assert cause in nearfield.refusal(f"downscale {line}")
+
+
+def test_each_variant_is_credited_with_the_weights_that_it_applies(nearfield):
+    Path("a.y4m").write_bytes(b"YUV4MPEG2 W5 H3 F1:1 Ip Cmono\nFRAME\n" + bytes(15))
+    flops = {
+        record["variant"]: record["flops"] for record in run_all(nearfield, "a.y4m --size 2x2")
+    }
+    # The two outputs of a row have 6 weights between them, and those of a column have 4.
+    plain = 2 * (6 * 4 + 4 * 2 + 4)
+    assert flops == {
+        "flat": plain,
+        "team": plain,
+        "hierarchical": 2 * (4 * 5 + 6 * 2 + 4),
+        "team-tuned": 2 * (6 * 3 + 4 * 2 + 4),
+    }

@@ -60,6 +60,14 @@ def test_discretize(nearfield, backend):
         assert np.abs(found + 2 * np.sin(x[:, None] + x)).max() < 2e-6
 
 
+def test_only_the_sines_that_are_computed_count(nearfield):
+    line = f"--variant team-diagonals --backend {nearfield.listed('backend')[0]}"
+    diagonals = 4 + 1024 + 64  # of a tile
+    assert nearfield.records(f"discretize 2048 {line}")[0]["flops"] == 18 * 64 * diagonals
+    # Three whole packs lie within a row. The other samples are computed singly.
+    assert nearfield.records(f"discretize 5 {line}")[0]["flops"] == 18 * (diagonals + 25 - 3 * 4)
+
+
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
 def test_matvec_of_any_shape(nearfield, backend, dtype):
     for shape in [(1, 1), (70001, 3), (127, 129), (33, 1028), (1, 40000), (6, 16387)]:
@@ -95,7 +103,7 @@ def test_matvec_follows_numpy_on_mixed_types_and_nan(nearfield):
     ("line", "flops", "moved"),
     [
         ("transpose 3000x2000 --precision double", 0, 96e6),
-        ("discretize 2500", 112.5e6, 25e6),
+        ("discretize 2500 --variant team", 112.5e6, 25e6),
         ("matvec 3000x2000", 12e6, 24.02e6),
     ],
 )

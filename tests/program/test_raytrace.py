@@ -220,9 +220,9 @@ def test_bench_counts_the_tests_and_extrapolates_from_bands(nearfield):
     so each ray tests the four empty boxes of its root and nothing else."""
     lit_wall = scene([wall(0)], [{"position": EYE.tolist()}])
     Path("scene.json").write_text(json.dumps(lit_wall))
-    case = {"problem": "raytrace", "scene": "scene.json", "size": "37x203"}
+    case = {"problem": "raytrace", "scene": "scene.json", "size": "1037x203"}
     Path("suite.json").write_text(json.dumps({"budget": 1e-9, "roofs": False, "cases": [case]}))
-    pixels = 37 * 203
+    pixels = 1037 * 203
     records = nearfield.records("bench --suite suite.json")
     assert records
     for record in records:
@@ -232,10 +232,10 @@ def test_bench_counts_the_tests_and_extrapolates_from_bands(nearfield):
         assert record["bytes"] == pixels * (8 * 32 + 8)
         assert record["result"]["rays"] == 2 * pixels
         assert record["footprint"]["output"] == 8 * pixels
-        if record["backend"] in ("serial", "openmp"):
+        if record["backend"] == "serial":  # With threads, it depends on the cost of a launch.
             # Seven bands of eight rows, and the last one of three.
             assert record["extrapolated"]["fraction"] == pytest.approx(59 / 203)
-        else:
+        elif record["backend"] != "openmp":
             assert "extrapolated" not in record
 
 

@@ -7,10 +7,13 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <functional>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "portability/backends.hpp"
@@ -73,8 +76,10 @@ inline std::string too_much_in(const Launch& launch, int warp_width) {
   if (launch.bound_lanes != 0 && launch.lanes > launch.bound_lanes) return "a team past its bounds";
   if (scratch > 48 << 10) return "over 48 KiB of scratch for a team";
   if (warp_width == 64) {
-    // Either number makes room for more waves on each SIMD, at the cost of their registers.
-    const bool starved = launch.bound_resident > 1 || launch.bound_lanes > launch.lanes;
+    // Either number makes room for more waves on each SIMD, at the cost of their registers. Up to
+    // 256 lanes have a SIMD for each wave.
+    const bool starved =
+        launch.bound_resident > 1 || launch.bound_lanes > std::max(launch.lanes, 256);
     return starved ? "more waves on a SIMD than a team has" : "";
   }
   const int teams = std::max(launch.bound_resident, 1);
@@ -104,11 +109,14 @@ struct EmulatedMember {
   char* scratch;
   std::size_t scratch_bytes;
   mutable std::size_t scratch_taken = 0;
+  detail::ReferenceSpace::scratch_memory_space for_views =
+      decltype(for_views)(scratch, static_cast<int>(scratch_bytes));
 
   int league_rank() const { return league; }
   int league_size() const { return teams; }
   int team_rank() const { return thread; }
   __attribute__((noinline)) void team_barrier() const { meet_team(__builtin_return_address(0)); }
+  const auto& team_scratch(int /*level*/) const { return for_views; }
   const EmulatedMember& team_shmem() const { return *this; }
   void* get_shmem(std::size_t bytes) const {
     scratch_taken += bytes;
@@ -119,6 +127,7 @@ struct EmulatedMember {
 /// The indices of a nested loop that fall to one of `sharers`.
 struct LoopShare {
   int rank, sharers, end;
+  int begin = 0;
 };
 
 // The variants' flat loops find these by the type of their argument.
@@ -159,6 +168,15 @@ class TeamPolicy<nearfield::testing::EmulatedGpu<Width>, Properties...> {
   TeamPolicy(nearfield::testing::EmulatedGpu<Width> /*gpu*/, int teams, int threads, int lanes = 1)
       : teams_(teams), threads_(threads), lanes_(lanes) {}
 
+  static int vector_length_max() { return Width; }
+  static int scratch_size_max(int /*level*/) { return (40 << 10) - 24; }
+  std::size_t scratch_size(int /*level*/) const { return scratch_bytes_; }
+  int team_size() const { return threads_; }
+  template <class Body>
+  int team_size_max(const Body& /*body*/, ParallelForTag /*tag*/) const {
+    return static_cast<int>(Bounds::maxTperB == 0 ? 1024 : Bounds::maxTperB) / lanes_;
+  }
+
   TeamPolicy& set_chunk_size(int /*teams*/) { return *this; }
   template <class PerTeamBytes>
   TeamPolicy& set_scratch_size(int /*level*/, const PerTeamBytes& bytes) {
@@ -167,15 +185,16 @@ class TeamPolicy<nearfield::testing::EmulatedGpu<Width>, Properties...> {
   }
 
   void launch(const std::string& label, const std::function<void(const member_type&)>& body) const {
-    using Bounds = nearfield::testing::BoundsAmong<Properties...>;
     const std::string excess = nearfield::testing::too_much_in(
         {threads_ * lanes_, scratch_bytes_, Bounds::maxTperB, Bounds::minBperSM}, Width);
     if (!excess.empty()) throw std::length_error(label + " counts on " + excess);
 
+    // The lanes of a thread meet among themselves, also where they are fewer than a warp.
+    const int meeting = lanes_ > 1 ? lanes_ : Width;
     for (int team = teams_ - 1; team >= 0; --team) {
       std::vector<char> scratch(scratch_bytes_, '\xff');  // NaN, or -1
       try {
-        nearfield::testing::run_team(threads_ * lanes_, Width, [&](int i) {
+        nearfield::testing::run_team(threads_ * lanes_, meeting, [&](int i) {
           body({team, teams_, i / lanes_, threads_, i % lanes_, lanes_, scratch.data(),
                 scratch.size()});
         });
@@ -186,6 +205,8 @@ class TeamPolicy<nearfield::testing::EmulatedGpu<Width>, Properties...> {
   }
 
  private:
+  using Bounds = nearfield::testing::BoundsAmong<Properties...>;
+
   int teams_, threads_, lanes_;
   std::size_t scratch_bytes_ = 0;
 };
@@ -197,19 +218,35 @@ void parallel_for(const std::string& label,
   policy.launch(label, body);
 }
 
+inline auto TeamThreadRange(const nearfield::testing::EmulatedMember& team, int begin, int end) {
+  return nearfield::testing::LoopShare{team.thread, team.threads, end, begin};
+}
+inline auto ThreadVectorRange(const nearfield::testing::EmulatedMember& team, int begin, int end) {
+  return nearfield::testing::LoopShare{team.lane, team.lanes, end, begin};
+}
+inline auto TeamVectorRange(const nearfield::testing::EmulatedMember& team, int begin, int end) {
+  return nearfield::testing::LoopShare{team.thread * team.lanes + team.lane,
+                                       team.threads * team.lanes, end, begin};
+}
 inline auto TeamThreadRange(const nearfield::testing::EmulatedMember& team, int count) {
-  return nearfield::testing::LoopShare{team.thread, team.threads, count};
+  return TeamThreadRange(team, 0, count);
 }
 inline auto ThreadVectorRange(const nearfield::testing::EmulatedMember& team, int count) {
-  return nearfield::testing::LoopShare{team.lane, team.lanes, count};
+  return ThreadVectorRange(team, 0, count);
+}
+inline auto TeamVectorRange(const nearfield::testing::EmulatedMember& team, int count) {
+  return TeamVectorRange(team, 0, count);
 }
 inline auto PerThread(const nearfield::testing::EmulatedMember& team) {
   return ThreadVectorRange(team, 1);
 }
+inline auto PerTeam(const nearfield::testing::EmulatedMember& team) {
+  return TeamVectorRange(team, 1);
+}
 
 template <class Body>
 void parallel_for(const nearfield::testing::LoopShare& share, const Body& body) {
-  for (int i = share.rank; i < share.end; i += share.sharers) body(i);
+  for (int i = share.begin + share.rank; i < share.end; i += share.sharers) body(i);
 }
 
 template <class Body>
@@ -217,21 +254,61 @@ void single(const nearfield::testing::LoopShare& share, const Body& body) {
   if (share.rank == 0) body();
 }
 
-/// Over the lanes of a thread, which must be a whole warp.
+/// Over the lanes of a thread. Each of them gets the result.
+template <class Body, class T, class Join>
+void reduce_lanes(const nearfield::testing::LoopShare& share, const Body& body, T identity,
+                  T& result, const Join& join) {
+  T own = identity;
+  parallel_for(share, [&](int i) { body(i, own); });
+  result = own;
+  if (share.sharers == 1) return;
+  using nearfield::testing::meet_warp;
+  const std::uint64_t* all = meet_warp(nullptr, reinterpret_cast<std::uintptr_t>(&own));
+  result = identity;
+  for (int lane = 0; lane < share.sharers; ++lane) join(result, *reinterpret_cast<T*>(all[lane]));
+  meet_warp(nullptr);  // `own` must last until all have read it.
+}
+
 template <class Body, class T>
 void parallel_reduce(const nearfield::testing::LoopShare& share, const Body& body,
                      const Min<T>& result) {
-  T least = reduction_identity<T>::min();
-  parallel_for(share, [&](int i) { body(i, least); });
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &least, sizeof(T));
-  const std::uint64_t* all = nearfield::testing::meet_warp(__builtin_return_address(0), bits);
-  for (int lane = 0; lane < share.sharers; ++lane) {
-    T other;
-    std::memcpy(&other, all + lane, sizeof(T));
-    least = std::min(least, other);
+  reduce_lanes(share, body, reduction_identity<T>::min(), result.reference(),
+               [](T& least, T other) { least = std::min(least, other); });
+}
+
+template <class Body, class T>
+void parallel_reduce(const nearfield::testing::LoopShare& share, const Body& body, T& result) {
+  reduce_lanes(share, body, reduction_identity<T>::sum(), result,
+               [](T& sum, const T& other) { sum += other; });
+}
+
+/// A tile is a block of threads, so it has a block's limits. The indices run backwards.
+template <int Width, class Order, class Index>
+struct MDRangePolicy<nearfield::testing::EmulatedGpu<Width>, Order, Index> {
+  using Point = std::array<std::int64_t, Order::rank>;
+  Point end;
+
+  MDRangePolicy(nearfield::testing::EmulatedGpu<Width> /*gpu*/, Point begin, Point its_end,
+                Point tile)
+      : end(its_end) {
+    std::int64_t threads = 1;
+    for (const std::int64_t side : tile) threads *= side;
+    if (threads < 1 || threads > 512 || begin != Point{}) throw std::length_error("a bad MDRange");
   }
-  result.reference() = least;
+};
+
+template <int Width, class Order, class Index, class Body>
+void parallel_for(const std::string& /*label*/,
+                  const MDRangePolicy<nearfield::testing::EmulatedGpu<Width>, Order, Index>& policy,
+                  const Body& body) {
+  std::int64_t count = 1;
+  for (const std::int64_t side : policy.end) count *= side;
+  while (count-- > 0) {
+    auto indices = policy.end;
+    std::int64_t rest = count;
+    for (std::int64_t& index : indices) index = std::exchange(rest, rest / index) % index;
+    std::apply(body, indices);
+  }
 }
 
 // What Kokkos does for an execution space on its own is left to the host's.

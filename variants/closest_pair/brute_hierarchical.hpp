@@ -2,30 +2,31 @@
 // thousand points now fill a GPU.
 #pragma once
 
+#include "portability/teams.hpp"
 #include "variants/closest_pair/reduce.hpp"
 
 namespace nearfield::detail {
 
 template <class Exec, class T>
-void closest_pair_brute_hierarchical(const Exec& exec, const PairSearch<T>& search) {
-  constexpr int groups_per_team = 8;
-  constexpr int lanes = BackendTraits<Exec>::warp_width;
+void closest_pair_brute_hierarchical(const Exec& exec, const PairSearch<T>& search,
+                                     TeamShape shape) {
+  const int groups_per_team = shape.threads;
+  const int lanes = shape.lanes;
   using Policy = Kokkos::TeamPolicy<Exec>;
 
   const PointList<T> list = search.list;
   const auto least = room_for_groups<Exec>(list);
   const int groups = static_cast<int>(least.size());
-  Kokkos::parallel_for(
+  checked_parallel_for(
       "nearfield::closest_pair::brute_hierarchical",
-      Policy(exec, divide_up(groups, groups_per_team),
-             BackendTraits<Exec>::is_gpu ? groups_per_team : 1, lanes),
+      Policy(exec, divide_up(groups, groups_per_team), shape.threads, lanes),
       KOKKOS_LAMBDA(const typename Policy::member_type& team) {
         const int first = balanced<Exec>(team.league_rank(), team.league_size()) * groups_per_team;
-        const int own = min(groups - first, int{groups_per_team});
+        const int own = min(groups - first, groups_per_team);
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, own), [&](int g) {
           T of_group = 0;
           Kokkos::parallel_reduce(
-              Kokkos::ThreadVectorRange(team, int{lanes}),
+              Kokkos::ThreadVectorRange(team, lanes),
               [&](int lane, T& so_far) {
                 Group<T> group(list, first + g);
                 group.meet(list.points, group.end(), list.count - 1 - lane, lanes);

@@ -13,10 +13,16 @@ template <class Exec, class T>
 VariantTable<Exec, PairSearch<T>> variants_for(BackendTag<Exec>, const PairSearch<T>&) {
   return {{"brute-flat", "flat", "all pairs, eight points to a thread",
            closest_pair_brute_flat<Exec, T>},
-          {"brute-team", "team", "the team stages tiles of points in scratch",
-           closest_pair_brute_team<Exec, T>},
-          {"brute-hierarchical", "hierarchical", "points over threads, their partners over lanes",
-           closest_pair_brute_hierarchical<Exec, T>},
+          {"brute-team",
+           "team",
+           "the team stages tiles of points in scratch",
+           closest_pair_brute_team<Exec, T>,
+           {128, 1}},
+          {"brute-hierarchical",
+           "hierarchical",
+           "points over threads, their partners over lanes",
+           closest_pair_brute_hierarchical<Exec, T>,
+           {8, BackendTraits<Exec>::warp_width}},
           {"grid-flat", "flat", "a hashed grid, as fine as a sample's closest pair",
            closest_pair_grid_flat<Exec, T>}};
 }

@@ -1,27 +1,37 @@
-// One loop over all the samples, in either of two orders. The work is the same in both.
+// One loop over all the samples, in either of two orders. The work is the same in both, but only
+// one order follows the View's layout.
 #pragma once
 
-#include "kernels/discretize/wave.hpp"
-#include "portability/loops.hpp"
+#include "portability/md_range.hpp"
+#include "variants/discretize/samples.hpp"
 
 namespace nearfield::detail {
 
-/// Whether consecutive indices run along a row, as memory does, or down a column.
-enum class WriteOrder { coalesced, strided };
+template <class Exec>
+using SamplePolicy =
+    Kokkos::MDRangePolicy<Exec, FirstIndexFastest<2>, Kokkos::IndexType<std::int64_t>>;
 
-template <class Exec, WriteOrder Order>
+/// Neighbouring threads differ in j, and write side by side.
+template <class Exec>
 void discretize_flat(const Exec& exec, const Wave& wave) {
-  // A single pack would not repay the start of a thread, so each takes one in several rows.
-  constexpr int height = 4;
-  constexpr bool coalesced = Order == WriteOrder::coalesced;
-  const int bands = divide_up(wave.rows(), height);
-  const int packs = wave.packs();
+  const auto f = samples_of<Exec>(wave);
   Kokkos::parallel_for(
-      coalesced ? "nearfield::discretize::flat" : "nearfield::discretize::strided",
-      range(exec, std::int64_t{bands} * packs), KOKKOS_LAMBDA(std::int64_t index) {
-        const int top = height * static_cast<int>(coalesced ? index / packs : index % bands);
-        const int pack = static_cast<int>(coalesced ? index % packs : index / bands);
-        for (int row = top; row < min(top + height, wave.rows()); ++row) wave.write(row, pack);
+      "nearfield::discretize::flat",
+      SamplePolicy<Exec>(exec, {0, 0}, {wave.columns(), wave.rows()}, {64, 4}),
+      KOKKOS_LAMBDA(std::int64_t j, std::int64_t i) {
+        f(i, j) = wave.at(static_cast<int>(i + j));
+      });
+}
+
+/// Neighbouring threads differ in i, and write a row apart.
+template <class Exec>
+void discretize_strided(const Exec& exec, const Wave& wave) {
+  const auto f = samples_of<Exec>(wave);
+  Kokkos::parallel_for(
+      "nearfield::discretize::strided",
+      SamplePolicy<Exec>(exec, {0, 0}, {wave.rows(), wave.columns()}, {64, 4}),
+      KOKKOS_LAMBDA(std::int64_t i, std::int64_t j) {
+        f(i, j) = wave.at(static_cast<int>(i + j));
       });
 }
 

@@ -2,20 +2,18 @@
 #pragma once
 
 #include "kernels/downscale/area.hpp"
-#include "kernels/geometry/grid.hpp"
-#include "portability/loops.hpp"
+#include "portability/md_range.hpp"
 
 namespace nearfield::detail::downscale {
 
 template <class Exec, class Sample>
 void shrink_flat(const Exec& exec, const Planes<Sample>& planes) {
-  const Window outputs{{}, {planes.scaling.x.to, planes.scaling.y.to, planes.frames}};
+  using Policy = Kokkos::MDRangePolicy<Exec, FirstIndexFastest<3>, Kokkos::IndexType<int>>;
+  const Scaling& scaling = planes.scaling;
   Kokkos::parallel_for(
-      "nearfield::downscale::flat", range(exec, outputs.size()), KOKKOS_LAMBDA(std::int64_t index) {
-        // A batch has at most 2^32 samples in a plane.
-        const Vec3i place = outputs.local(static_cast<std::uint32_t>(index));
-        planes.shrink(place.z, place.y, place.x, 1);
-      });
+      "nearfield::downscale::flat",
+      Policy(exec, {0, 0, 0}, {scaling.x.to, scaling.y.to, planes.frames}, {64, 4, 1}),
+      KOKKOS_LAMBDA(int column, int row, int frame) { planes.shrink(frame, row, column, 1); });
 }
 
 }  // namespace nearfield::detail::downscale

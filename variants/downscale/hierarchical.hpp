@@ -6,57 +6,63 @@
 
 #include "kernels/downscale/area.hpp"
 #include "kernels/geometry/grid.hpp"
-#include "portability/loops.hpp"
+#include "portability/teams.hpp"
 
 namespace nearfield::detail::downscale {
 
-struct ColumnSums {
-  static constexpr int capacity = 1024;
-  std::uint32_t sums[capacity];
-};
-
 template <class Exec, class Sample>
-void shrink_hierarchical(const Exec& exec, const Planes<Sample>& planes) {
-  const int run = std::max(planes.scaling.x.outputs_within(ColumnSums::capacity), 1);
-  const Window runs{{}, {divide_up(planes.scaling.x.to, run), planes.scaling.y.to, planes.frames}};
-  for_each_warp<ColumnSums>(
-      "nearfield::downscale::hierarchical", exec, runs.size(),
-      KOKKOS_LAMBDA(std::int64_t index, const WarpOf<Exec>& warp, ColumnSums& scratch) {
-        const Scaling scaling = planes.scaling;
-        const Vec3i place = runs.local(static_cast<std::uint32_t>(index));
-        const Span down = scaling.y.cover(place.y);
+void shrink_hierarchical(const Exec& exec, const Planes<Sample>& planes, TeamShape shape) {
+  using Sums = ScratchView<std::uint32_t**, Exec>;
+  using Policy = Kokkos::TeamPolicy<Exec>;
+
+  const Scaling scaling = planes.scaling;
+  const int capacity = std::min(1024, 4096 / shape.threads);  // of each thread's sums
+  const int run = std::max(scaling.x.outputs_within(capacity), 1);
+  const Window tiles{
+      {}, {divide_up(scaling.x.to, run), divide_up(scaling.y.to, shape.threads), planes.frames}};
+  Policy policy(exec, static_cast<int>(tiles.size()), shape.threads, shape.lanes);
+  policy.set_scratch_size(0, Kokkos::PerTeam(Sums::shmem_size(shape.threads, capacity)));
+  checked_parallel_for(
+      "nearfield::downscale::hierarchical", policy,
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const Vec3i place = tiles.local(static_cast<unsigned>(team.league_rank()));
+        const int row = place.y * shape.threads + team.team_rank();
+        // A thread past the last row has no outputs, but must come to the barriers.
+        const bool has_row = row < scaling.y.to;
+        const Span down = scaling.y.cover(has_row ? row : 0);
         const int left = place.x * run;
         const int right = min(left + run, scaling.x.to);
         const int end = scaling.x.cover(right - 1).end();
-        Sample* const output = planes.output_at(place.z, place.y, 0);
+        std::uint32_t* const sums =
+            &Sums(team.team_scratch(0), shape.threads, capacity)(team.team_rank(), 0);
 
         // A run fits in scratch, unless it is one very wide output. That takes several rounds.
         std::uint64_t carried = 0;
-        for (int first = scaling.x.cover(left).first; first < end; first += ColumnSums::capacity) {
-          const int width = min(end - first, int{ColumnSums::capacity});
-          for (int i = warp.lane; i < width; i += warp.width) scratch.sums[i] = 0;
-          for (int row = 0; row < down.count; ++row) {
-            const Sample* source = planes.source_at(place.z, down.first + row, first);
-            const std::uint32_t weight = down.weight(row);
-            for (int i = warp.lane; i < width; i += warp.width) {
-              scratch.sums[i] += weight * source[i];
-            }
+        for (int first = scaling.x.cover(left).first; first < end; first += capacity) {
+          const int width = min(end - first, capacity);
+          for (int i = 0; i < down.count; ++i) {
+            const Sample* source = planes.source_at(place.z, down.first + i, first);
+            const std::uint32_t weight = down.weight(i);
+            Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, width), [&](int j) {
+              sums[j] = (i == 0 ? 0 : sums[j]) + weight * source[j];
+            });
           }
-          warp.sync();
-          for (int column = left + warp.lane; column < right; column += warp.width) {
-            const Span across = scaling.x.cover(column);
-            const int stop = min(across.end(), first + width);
-            std::uint64_t sum = carried;
-            for (int i = max(across.first, first); i < stop; ++i) {
-              sum += std::uint64_t{across.weight(i - across.first)} * scratch.sums[i - first];
-            }
-            if (stop == across.end()) {
-              output[column] = static_cast<Sample>(scaling.mean(sum));
-            } else {
-              carried = sum;
-            }
-          }
-          warp.sync();
+          team.team_barrier();
+          Kokkos::parallel_for(
+              Kokkos::ThreadVectorRange(team, left, has_row ? right : left), [&](int column) {
+                const Span across = scaling.x.cover(column);
+                const int stop = min(across.end(), first + width);
+                std::uint64_t sum = carried;
+                for (int j = max(across.first, first); j < stop; ++j) {
+                  sum += std::uint64_t{across.weight(j - across.first)} * sums[j - first];
+                }
+                if (stop == across.end()) {
+                  *planes.output_at(place.z, row, column) = static_cast<Sample>(scaling.mean(sum));
+                } else {
+                  carried = sum;
+                }
+              });
+          team.team_barrier();
         }
       });
 }

@@ -4,6 +4,7 @@
 #include "variants/downscale/flat.hpp"
 #include "variants/downscale/hierarchical.hpp"
 #include "variants/downscale/team.hpp"
+#include "variants/downscale/team_tuned.hpp"
 #include "variants/table.hpp"
 
 namespace nearfield::detail::downscale {
@@ -12,10 +13,21 @@ namespace nearfield::detail::downscale {
 template <class Exec, class Sample>
 VariantTable<Exec, Planes<Sample>> variants() {
   return {{"flat", "flat", "an output sample to a thread", shrink_flat<Exec, Sample>},
-          {"hierarchical", "hierarchical", "rows over threads; lanes sum down, then across",
-           shrink_hierarchical<Exec, Sample>},
-          {"team", "team", "the team stages a tile in scratch; a thread runs down a column",
-           shrink_team<Exec, Sample>}};
+          {"hierarchical",
+           "hierarchical",
+           "rows over threads; lanes sum down, then across",
+           shrink_hierarchical<Exec, Sample>,
+           {4, BackendTraits<Exec>::warp_width}},
+          {"team",
+           "team",
+           "the team stages a tile in scratch, and reads from there",
+           shrink_team<Exec, Sample>,
+           {256, 1}},
+          {"team-tuned",
+           "team",
+           "16-byte loads; a thread runs down a column, its weights in registers",
+           shrink_team_tuned<Exec, Sample>,
+           {128, 1}}};
 }
 
 }  // namespace nearfield::detail::downscale

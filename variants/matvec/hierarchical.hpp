@@ -1,75 +1,36 @@
-// A band of rows to a thread, and their columns over its lanes. If there are too few bands to fill
-// the machine, the columns are also cut into parts, whose sums a second kernel adds in order.
+// A row to a thread, whose lanes read side by side. Kokkos adds up their sums: on a GPU in
+// registers, with neither scratch nor a barrier.
 #pragma once
 
-#include <algorithm>
-
 #include "kernels/matvec/product.hpp"
-#include "portability/loops.hpp"
-#include "portability/views.hpp"
+#include "portability/teams.hpp"
 
 namespace nearfield::detail {
 
-/// The columns in a part. The shape alone decides it, so y does not depend on the thread count.
-template <class Exec>
-std::int64_t matvec_part_width(std::int64_t bands, std::int64_t columns) {
-  constexpr std::int64_t enough_tasks = BackendTraits<Exec>::is_gpu ? 4096 : 256;
-  constexpr std::int64_t narrowest = 8192;
-  const std::int64_t parts = std::max<std::int64_t>(enough_tasks / bands, 1);
-  return divide_up(columns, parts * narrowest) * narrowest;
-}
-
 template <class Exec, class T>
-void matvec_hierarchical(const Exec& exec, const Product<T>& product) {
-  // A CPU core needs eight streams of loads to draw all the bandwidth that it can.
-  constexpr int height = BackendTraits<Exec>::is_gpu ? 4 : 8;
-  constexpr int lanes = BackendTraits<Exec>::warp_width;
-  constexpr int threads = BackendTraits<Exec>::is_gpu ? 4 : 1;
+void matvec_hierarchical(const Exec& exec, const Product<T>& product, TeamShape shape) {
+  constexpr std::int64_t most_teams = 1 << 30;
   using Policy = Kokkos::TeamPolicy<Exec>;
 
-  const std::int64_t bands = divide_up<std::int64_t>(product.rows, height);
-  const std::int64_t width = matvec_part_width<Exec>(bands, product.columns);
-  const std::int64_t parts = divide_up(product.columns, width);
-  Array<double, Exec> partial;
-  if (parts > 1) {
-    partial = uninitialized<double, Exec>("nearfield::matvec::partial", parts * product.rows);
-  }
-
-  const auto teams = static_cast<int>(divide_up<std::int64_t>(bands * parts, threads));
-  Kokkos::parallel_for(
-      "nearfield::matvec::hierarchical", Policy(exec, teams, threads, lanes),
+  const std::int64_t height = max<std::int64_t>(shape.threads, divide_up(product.rows, most_teams));
+  checked_parallel_for(
+      "nearfield::matvec::hierarchical",
+      Policy(exec, static_cast<int>(divide_up(product.rows, height)), shape.threads, shape.lanes),
       KOKKOS_LAMBDA(const typename Policy::member_type& team) {
-        const std::int64_t task = std::int64_t{team.league_rank()} * threads + team.team_rank();
-        if (task >= bands * parts) return;
-        const std::int64_t top = task % bands * height;
-        const std::int64_t part = task / bands;
-        const std::int64_t end = min((part + 1) * width, product.columns);
-        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, int{lanes}), [&](int lane) {
-          double sums[height] = {};
-          product.add_terms(top, {part * width, end, lane, lanes}, sums);
-          NEARFIELD_UNROLL
-          for (int r = 0; r < height; ++r) {
-            for (int step = 1; step < lanes; step *= 2) {
-              sums[r] += Warp<lanes>{lane}.from(sums[r], lane ^ step);
-            }
-            if (lane != 0 || top + r >= product.rows) continue;
-            if (parts > 1) {
-              partial(part * product.rows + top + r) = sums[r];
-            } else {
-              product.y[top + r] = static_cast<T>(sums[r]);
-            }
-          }
+        const std::int64_t top = team.league_rank() * height;
+        const auto rows = static_cast<int>(min(product.rows - top, height));
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, rows), [&](int i) {
+          double sum = 0;
+          Kokkos::parallel_reduce(
+              Kokkos::ThreadVectorRange(team, shape.lanes),
+              [&](int lane, double& so_far) {
+                so_far += product.row_sum(top + i, lane, shape.lanes);
+              },
+              sum);
+          Kokkos::single(Kokkos::PerThread(team),
+                         [&] { product.y[top + i] = static_cast<T>(sum); });
         });
       });
-  if (parts == 1) return;
-
-  Kokkos::parallel_for(
-      "nearfield::matvec::add_parts", range(exec, product.rows), KOKKOS_LAMBDA(std::int64_t row) {
-        double sum = 0;
-        for (std::int64_t part = 0; part < parts; ++part) sum += partial(part * product.rows + row);
-        product.y[row] = static_cast<T>(sum);
-      });
-  exec.fence();  // `partial` ends here
 }
 
 }  // namespace nearfield::detail

@@ -2,34 +2,37 @@
 #pragma once
 
 #include "kernels/matvec/product.hpp"
-#include "portability/loops.hpp"
+#include "portability/teams.hpp"
 
 namespace nearfield::detail {
 
 template <class Exec, class T>
-void matvec_team(const Exec& exec, const Product<T>& product) {
-  constexpr int threads = BackendTraits<Exec>::is_gpu ? 128 : 1;
+void matvec_team(const Exec& exec, const Product<T>& product, TeamShape shape) {
   constexpr std::int64_t most_teams = 1 << 16;
+  using Sums = ScratchView<double*, Exec>;
   using Policy = Kokkos::TeamPolicy<Exec>;
 
+  const int shares = shape.all_lanes();
   const std::int64_t height = divide_up(product.rows, most_teams);
-  const Policy policy(exec, static_cast<int>(divide_up(product.rows, height)), threads);
-  Kokkos::parallel_for(
-      "nearfield::matvec::team", with_scratch<double>(policy, threads),
-      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
-        double* sums = team_scratch<double>(team, threads);
-        const int rank = team.team_rank();
+  Policy policy(exec, static_cast<int>(divide_up(product.rows, height)), shape.threads,
+                shape.lanes);
+  policy.set_scratch_size(0, Kokkos::PerTeam(Sums::shmem_size(shares)));
+  checked_parallel_for(
+      "nearfield::matvec::team", policy, KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const Sums sums(team.team_scratch(0), shares);
         const std::int64_t top = team.league_rank() * height;
         for (std::int64_t row = top; row < min(top + height, product.rows); ++row) {
-          double own[1] = {};
-          product.add_terms(row, {0, product.columns, rank, threads}, own);
-          sums[rank] = own[0];
+          Kokkos::parallel_for(Kokkos::TeamVectorRange(team, shares), [&](int share) {
+            sums(share) = product.row_sum(row, share, shares);
+          });
           team.team_barrier();
-          for (int half = threads / 2; half > 0; half /= 2) {
-            if (rank < half) sums[rank] += sums[rank + half];
+          for (int left = shares; left > 1; left -= left / 2) {
+            Kokkos::parallel_for(Kokkos::TeamVectorRange(team, left / 2),
+                                 [&](int i) { sums(i) += sums(i + left - left / 2); });
             team.team_barrier();
           }
-          if (rank == 0) product.y[row] = static_cast<T>(sums[0]);
+          Kokkos::single(Kokkos::PerTeam(team), [&] { product.y[row] = static_cast<T>(sums(0)); });
+          team.team_barrier();
         }
       });
 }

@@ -1,52 +1,59 @@
-// A team turns a tile in scratch, so that reads and writes are both coalesced.
+// A tile enters a team's scratch by rows and leaves it by columns, so that main memory is both read
+// and written along its rows.
 #pragma once
 
-#include "kernels/transpose/tile.hpp"
-#include "portability/loops.hpp"
-#include "variants/transpose/tile_order.hpp"
+#include "portability/teams.hpp"
+#include "variants/transpose/matrices.hpp"
 
 namespace nearfield::detail {
 
-template <bool InPlace, class Exec, class T>
-void transpose_tiles(const Exec& exec, const Transposition<T>& matrix) {
-  constexpr bool on_gpu = BackendTraits<Exec>::is_gpu;
-  // In place, a team holds a tile and its mirror image. All must fit in 32 KiB.
-  constexpr int tiles = InPlace ? 2 : 1;
-  constexpr int side = InPlace ? 32 : 256 / sizeof(T);
-  // Few threads with many elements each spend little of their time on finding their places.
-  constexpr int threads = on_gpu ? 128 : 1;
-  using Scratch = PaddedTile<T, side, threads, on_gpu ? 1 : pack_size<T>>;
-  using Policy =
-      Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>, TeamBounds<Exec, threads, 1024>>;
-
-  const TileOrder<Exec> order(matrix, side);
-  Kokkos::parallel_for(
-      "nearfield::transpose::team",
-      with_scratch<Scratch>(Policy(exec, order.count(), threads), tiles),
-      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
-        const auto corner = order.corner(team.league_rank());
-        const std::int64_t top = corner.top;
-        const std::int64_t left = corner.left;
-        if (InPlace && top > left) return;
-        const bool mirrors = InPlace && top != left;
-        const int rank = threads == 1 ? 0 : team.team_rank();
-        Scratch* tile = team_scratch<Scratch>(team, tiles);
-
-        tile[0].read(matrix, top, left, rank);
-        if (mirrors) tile[1].read(matrix, left, top, rank);
-        team.team_barrier();
-        tile[0].write(matrix, top, left, rank);
-        if (mirrors) tile[1].write(matrix, left, top, rank);
-      });
-}
-
 template <class Exec, class T>
-void transpose_team(const Exec& exec, const Transposition<T>& matrix) {
-  if (matrix.in_place()) {
-    transpose_tiles<true>(exec, matrix);
-  } else {
-    transpose_tiles<false>(exec, matrix);
-  }
+void transpose_team(const Exec& exec, const Transposition<T>& task, TeamShape shape) {
+  constexpr int side = 32;
+  // The spare element shifts each row by one bank of scratch, so that a column lies in all of them.
+  using Tiles = ScratchView<T* [side][side + 1], Exec>;
+  using Policy = Kokkos::TeamPolicy<Exec>;
+
+  const Matrices<Exec, T> matrices(task);
+  const auto across = static_cast<int>(divide_up<std::int64_t>(task.columns, side));
+  const auto down = static_cast<int>(divide_up<std::int64_t>(task.rows, side));
+  const int count = task.in_place() ? 2 : 1;
+  Policy policy(exec, across * down, shape.threads, shape.lanes);
+  policy.set_scratch_size(0, Kokkos::PerTeam(Tiles::shmem_size(count)));
+  checked_parallel_for(
+      "nearfield::transpose::team", policy,
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        const std::int64_t top = std::int64_t{team.league_rank() / across} * side;
+        const std::int64_t left = std::int64_t{team.league_rank() % across} * side;
+        // In place, the team above the diagonal also moves its tile's mirror image.
+        if (matrices.in_place && top > left) return;
+        const bool mirrors = matrices.in_place && top < left;
+        const Tiles tiles(team.team_scratch(0), count);
+
+        const auto read = [&](int tile, std::int64_t i0, std::int64_t j0) {
+          const auto height = static_cast<unsigned>(min<std::int64_t>(matrices.rows - i0, side));
+          const auto width = static_cast<unsigned>(min<std::int64_t>(matrices.columns - j0, side));
+          Kokkos::parallel_for(Kokkos::TeamVectorRange(team, height * side), [&](unsigned element) {
+            const unsigned i = element / side;
+            const unsigned j = element % side;  // Neighbouring threads run along a row of `from`,
+            if (j < width) tiles(tile, i, j) = matrices.from(i0 + i, j0 + j);
+          });
+        };
+        const auto write = [&](int tile, std::int64_t i0, std::int64_t j0) {
+          const auto height = static_cast<unsigned>(min<std::int64_t>(matrices.rows - i0, side));
+          const auto width = static_cast<unsigned>(min<std::int64_t>(matrices.columns - j0, side));
+          Kokkos::parallel_for(Kokkos::TeamVectorRange(team, width * side), [&](unsigned element) {
+            const unsigned j = element / side;
+            const unsigned i = element % side;  // and here along a row of `to`.
+            if (i < height) matrices.to(j0 + j, i0 + i) = tiles(tile, i, j);
+          });
+        };
+        read(0, top, left);
+        if (mirrors) read(1, left, top);
+        team.team_barrier();
+        write(0, top, left);
+        if (mirrors) write(1, left, top);
+      });
 }
 
 }  // namespace nearfield::detail

@@ -14,6 +14,7 @@
 #include "miniapp/console/text.hpp"
 #include "miniapp/problems/common/arrays.hpp"
 #include "miniapp/problems/common/launch.hpp"
+#include "miniapp/runner/growing_part.hpp"
 
 namespace nearfield::app {
 namespace {
@@ -65,6 +66,7 @@ class ClosestPairJob final : public Job {
   struct Answer {
     Buffer<ClosestPair> pair;
     double seconds;
+    detail::TeamShape team;
   };
 
   static std::int64_t pairs_of(std::int64_t points) { return points * (points - 1) / 2; }
@@ -74,13 +76,17 @@ class ClosestPairJob final : public Job {
     const auto pair = run.output<ClosestPair>("nearfield::closest_pair::pair", 1);
     const auto* points = reinterpret_cast<const detail::Point<T>*>(coordinates.data());
     const Input input{{points, static_cast<int>(count)}, pair.data()};
-    return {pair, launch(run.backend, run.variant, input)};
+    Run trial{run.backend, run.variant, Verify::off, false, {}};
+    trial.team = run.team;
+    launch(trial, input);
+    return {pair, trial.seconds.compute(), trial.findings.team};
   }
 
   /// Returns the comparisons that it took.
   std::int64_t search_all(Run& run, const Buffer<const T>& points) {
     const Answer answer = search(run, points, count_);
     run.seconds.add(Phase::kernel, answer.seconds);
+    run.findings.team = answer.team;
     const ClosestPair pair = run.download(answer.pair, staging_)[0];
     if (!check(pair, count_, run)) return pair.comparisons;
 
@@ -99,13 +105,15 @@ class ClosestPairJob final : public Job {
     return pair.comparisons;
   }
 
-  /// Every pair costs the same, so those of the first points stand for all. Twice as many points
-  /// take four times as long. Returns the comparisons that all would take.
+  /// Every pair costs the same, so those of the first points stand for all, once their time is that
+  /// of their work. Returns the comparisons that all would take.
   std::int64_t search_part(Run& run, const Buffer<const T>& points) {
-    for (std::int64_t count = 2048; count < count_; count *= 2) {
+    GrowingPart part(run, 4);  // Twice as many points have four times as many pairs.
+    for (std::int64_t count = 512; count < count_; count *= 2) {
       const Answer answer = search(run, points, count);
-      if (4 * answer.seconds <= run.allowance) continue;
+      if (!part.is_enough(answer.seconds)) continue;
       run.seconds.add(Phase::kernel, answer.seconds);
+      run.findings.team = answer.team;
       run.findings.fraction =
           static_cast<double>(pairs_of(count)) / static_cast<double>(pairs_of(count_));
       Run untimed = run;  // This download would not grow with the work.

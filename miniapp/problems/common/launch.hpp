@@ -14,9 +14,9 @@ namespace nearfield::app {
 template <class Input>
 std::vector<Variant> variants_of();
 
-/// Returns the seconds that the variant took.
+/// Runs `run.variant`, timed as Phase::kernel.
 template <class Input>
-double launch(const Backend& backend, std::size_t row, const Input& input);
+void launch(Run& run, const Input& input);
 
 /// Past the last row if this build has no such variant.
 template <class Input>
@@ -25,6 +25,14 @@ std::size_t row_of(const std::string& name) {
   return std::find_if(variants.begin(), variants.end(),
                       [&](const Variant& variant) { return variant.name == name; }) -
          variants.begin();
+}
+
+/// Runs a variant on the reference backend, and returns the seconds that it took.
+template <class Input>
+double launch_reference(const std::string& variant, const Input& input) {
+  Run run{reference_backend(), row_of<Input>(variant), Verify::off, false, {}};
+  launch(run, input);
+  return run.seconds.compute();
 }
 
 }  // namespace nearfield::app

@@ -14,18 +14,16 @@ std::vector<Variant> variants_of() {
 }
 
 template <class Input>
-double launch(const Backend& backend, std::size_t row, const Input& input) {
-  double seconds = 0;
-  with_space(backend, [&](auto tag) {
-    const auto variant = variants_for(tag, input)[row].run;
+void launch(Run& run, const Input& input) {
+  with_space(run.backend, [&](auto tag) {
+    const auto variant = variants_for(tag, input)[run.variant];
     const typename decltype(tag)::type exec;
-    seconds = fenced_seconds(backend, [&] { variant(exec, input); });
+    run.time(Phase::kernel, [&] { run.findings.team = variant.run(exec, input, run.team); });
   });
-  return seconds;
 }
 
 #define NEARFIELD_COMPILE_VARIANTS(Input)             \
   template std::vector<Variant> variants_of<Input>(); \
-  template double launch(const Backend&, std::size_t, const Input&);
+  template void launch(Run&, const Input&);
 
 }  // namespace nearfield::app

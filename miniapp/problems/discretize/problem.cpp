@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "kernels/discretize/wave.hpp"
+#include "kernels/discretize/diagonals.hpp"
 #include "miniapp/problems/common/arrays.hpp"
 #include "miniapp/problems/common/launch.hpp"
 
@@ -18,8 +18,8 @@ class DiscretizeJob final : public Job {
   void run(Run& run) override {
     const Buffer<float> samples =
         run.output<float>("nearfield::discretize::samples", std::int64_t{n_} * n_);
-    run.seconds.add(Phase::kernel,
-                    launch(run.backend, run.variant, Wave(samples.data(), n_, 0, n_)));
+    const Wave wave(samples.data(), n_, 0, n_);
+    launch(run, wave);
     const Buffer<const float> found = run.download(samples, staging_);
     verify_bands(run, n_, n_, "flat", [&](const RowBand& band) {
       return check(band, found, run.findings.verification);
@@ -31,7 +31,10 @@ class DiscretizeJob final : public Job {
     findings.result = {{"shape", Shape{n_, n_}}, {"spacing", 2 * M_PI / n_}};
     findings.work = static_cast<double>(samples.size());
     findings.work_unit = "samples";
-    findings.flops = Wave::flops_per_sample * findings.work;
+    const std::int64_t sines = run.variant == row_of<Wave>("team-diagonals")
+                                   ? detail::DiagonalTile(!run.backend.is_host()).sines(wave)
+                                   : samples.size();
+    findings.flops = Wave::flops_per_sample * static_cast<double>(sines);
     findings.bytes = findings.work * sizeof(float);
   }
 
@@ -40,9 +43,8 @@ class DiscretizeJob final : public Job {
                Verification& verification) const {
     constexpr double tolerance = 2e-6;
     const Buffer<float> expected = band_room<float>(band.rows * n_);
-    const double seconds =
-        launch(reference_backend(), row_of<Wave>("flat"),
-               Wave(expected.data(), n_, static_cast<int>(band.top), static_cast<int>(band.rows)));
+    const double seconds = launch_reference(
+        "flat", Wave(expected.data(), n_, static_cast<int>(band.top), static_cast<int>(band.rows)));
     for (std::int64_t e = 0; e < expected.size(); ++e) {
       const float value = found[band.top * n_ + e];
       verification.compare(std::abs(value - expected[e]), tolerance, [&] {

@@ -48,7 +48,8 @@ void TilePipeline::compute_part(double seconds, Sink check) {
   // whole. Signs take a pass over all faces for each tile, which would be scaled up with the rest.
   const double tiles = input_.options.inside ? 16 : 64;
   const Vec3i& grid = input_.grid.shape;
-  const Tiling tiling(grid, compact_shape(grid, samples_in(seconds / tiles), room_));
+  const std::int64_t aim = samples_in(std::max(seconds / tiles, run_.shortest_piece));
+  const Tiling tiling(grid, compact_shape(grid, aim, room_));
 
   const std::int64_t step = tiling.even_step();
   std::int64_t samples = 0;

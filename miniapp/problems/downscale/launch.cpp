@@ -44,16 +44,25 @@ detail::downscale::Planes<Sample> planes_of(const FrameBatch& batch, int first, 
 }
 
 template <class Exec, class Sample>
-void shrink_planes(std::size_t variant, const FrameBatch& batch) {
-  const auto shrink = detail::downscale::variants<Exec, Sample>()[variant].run;
-  for (int plane = 0, stacked = 0; plane < batch.from.planes; plane += stacked) {
-    stacked = planes_alike(batch, plane);
-    shrink(Exec(), planes_of<Sample>(batch, plane, stacked));
-  }
-  if (batch.from.has_transparency) {
-    const int colours = batch.from.planes - 1;
-    detail::downscale::weigh_by_alpha(Exec(), planes_of<Sample>(batch, colours, 1), colours);
-  }
+void shrink_planes(Run& run, const FrameBatch& batch) {
+  const auto variant = detail::downscale::variants<Exec, Sample>()[run.variant];
+  run.time(Phase::kernel, [&] {
+    for (int plane = 0, stacked = 0; plane < batch.from.planes; plane += stacked) {
+      stacked = planes_alike(batch, plane);
+      run.findings.team = variant.run(Exec(), planes_of<Sample>(batch, plane, stacked), run.team);
+    }
+    if (batch.from.has_transparency) {
+      const int colours = batch.from.planes - 1;
+      detail::downscale::weigh_by_alpha(Exec(), planes_of<Sample>(batch, colours, 1), colours);
+    }
+  });
+}
+
+/// A source sample that two outputs share has a weight in each.
+double weights_along(const detail::downscale::Axis& axis) {
+  double count = 0;
+  for (int output = 0; output < axis.to; ++output) count += axis.cover(output).count;
+  return count;
 }
 
 }  // namespace
@@ -62,15 +71,33 @@ std::vector<Variant> downscale_variants() {
   return describe_variants(detail::downscale::variants<detail::ReferenceSpace, std::uint8_t>());
 }
 
-void shrink_frames(const Backend& backend, std::size_t variant, const FrameBatch& batch) {
-  with_space(backend, [&](auto tag) {
+void shrink_frames(Run& run, const FrameBatch& batch) {
+  with_space(run.backend, [&](auto tag) {
     using Exec = typename decltype(tag)::type;
     if (batch.from.sample_bytes == 1) {
-      shrink_planes<Exec, std::uint8_t>(variant, batch);
+      shrink_planes<Exec, std::uint8_t>(run, batch);
     } else {
-      shrink_planes<Exec, std::uint16_t>(variant, batch);
+      shrink_planes<Exec, std::uint16_t>(run, batch);
     }
   });
+}
+
+double downscale_flops(std::size_t variant, const FrameLayout& from, const FrameLayout& to) {
+  const std::string name = downscale_variants()[variant].name;
+  double multiply_adds = 0;
+  for (int plane = 0; plane < from.planes; ++plane) {
+    const Extent steps = cosited_steps(from, plane);
+    const detail::downscale::Axis x(from.plane(plane).width, to.plane(plane).width, steps.width);
+    const detail::downscale::Axis y(from.plane(plane).height, to.plane(plane).height, steps.height);
+    const double across = weights_along(x);
+    const double down = weights_along(y);
+    if (name == "hierarchical") {
+      multiply_adds += down * x.from + across * y.to;
+    } else {
+      multiply_adds += across * (name == "team-tuned" ? y.from : down) + down * x.to;
+    }
+  }
+  return 2 * (multiply_adds + static_cast<double>(to.samples()));
 }
 
 }  // namespace nearfield::app

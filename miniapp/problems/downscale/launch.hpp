@@ -5,7 +5,7 @@
 
 #include "formats/image/frame.hpp"
 #include "miniapp/backends/backend.hpp"
-#include "miniapp/runner/record.hpp"
+#include "miniapp/runner/run.hpp"
 
 namespace nearfield::app {
 
@@ -19,6 +19,10 @@ struct FrameBatch {
   std::uint8_t* output;
 };
 
-void shrink_frames(const Backend& backend, std::size_t variant, const FrameBatch& batch);
+/// Runs `run.variant`, timed as Phase::kernel.
+void shrink_frames(Run& run, const FrameBatch& batch);
+
+/// Of one frame: two for each weight that the variant applies, and two for each mean.
+double downscale_flops(std::size_t variant, const FrameLayout& from, const FrameLayout& to);
 
 }  // namespace nearfield::app

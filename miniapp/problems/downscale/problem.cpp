@@ -49,20 +49,18 @@ class FrameChecker {
       const bool sampled = frame * batch.from.bytes() < cheap_bytes || (frame & (frame - 1)) == 0;
       if (run.verify == Verify::sample && !sampled) continue;
       expected_.resize(batch.to.bytes());
-      seconds_ += fenced_seconds(reference_backend(), [&] {
-        shrink_frames(
-            reference_backend(), 0,
-            {batch.from, batch.to, 1, batch.source + i * batch.from.bytes(), expected_.data()});
-      });
+      shrink_frames(reference_, {batch.from, batch.to, 1, batch.source + i * batch.from.bytes(),
+                                 expected_.data()});
       ++frames_;
       compare(batch.to, batch.output + i * batch.to.bytes(), frame, run.findings.verification);
     }
   }
 
   Reference reference(std::int64_t frames) const {
-    return {downscale_variants().front().name,
-            seconds_ * static_cast<double>(frames) / static_cast<double>(frames_),
-            frames_ < frames};
+    return {
+        downscale_variants().front().name,
+        reference_.seconds.compute() * static_cast<double>(frames) / static_cast<double>(frames_),
+        frames_ < frames};
   }
 
  private:
@@ -82,7 +80,7 @@ class FrameChecker {
   }
 
   std::vector<std::uint8_t> expected_;
-  double seconds_ = 0;
+  Run reference_{reference_backend(), 0, Verify::off, false, {}};
   std::int64_t frames_ = 0;
 };
 
@@ -120,7 +118,7 @@ class DownscaleJob final : public Job {
         run.progress(static_cast<double>(done + frames) / static_cast<double>(*most));
       }
     }
-    describe(done, run.findings);
+    describe(done, run.variant, run.findings);
     if (run.verify != Verify::off) run.findings.reference = checker.reference(done);
   }
 
@@ -177,9 +175,7 @@ class DownscaleJob final : public Job {
       run.time(Phase::upload,
                [&] { backend.upload(source, source_.data(), frames * from_.bytes()); });
     }
-    run.time(Phase::kernel, [&] {
-      shrink_frames(backend, run.variant, {from_, to_, frames, source, output.data()});
-    });
+    shrink_frames(run, {from_, to_, frames, source, output.data()});
     return run.download(output, staging_);
   }
 
@@ -191,7 +187,7 @@ class DownscaleJob final : public Job {
     }
   }
 
-  void describe(std::int64_t frames, Findings& findings) const {
+  void describe(std::int64_t frames, std::size_t variant, Findings& findings) const {
     using Pair = std::vector<std::int64_t>;
     findings.size = {{"frames", frames}, {"samples", frames * from_.samples()}};
     findings.settings = {{"input", name_},
@@ -199,8 +195,7 @@ class DownscaleJob final : public Job {
                          {"to", Pair{to_.size.width, to_.size.height}}};
     findings.work = static_cast<double>(frames);
     findings.work_unit = "frames";
-    // A multiply and an add for each sample read, and for each one rounded.
-    findings.flops = 2 * findings.work * static_cast<double>(from_.samples() + to_.samples());
+    findings.flops = findings.work * downscale_flops(variant, from_, to_);
     findings.bytes = findings.work * static_cast<double>(from_.bytes() + to_.bytes());
   }
 

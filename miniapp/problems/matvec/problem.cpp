@@ -33,15 +33,14 @@ class MatvecJob final : public Job {
     if (columns_ < 128) return row_of<Input>("flat");  // Short rows would leave most lanes idle.
     // A team to each row keeps more of a GPU busy, given rows that are long and many.
     const bool fills_gpu = !backend.is_host() && columns_ >= 1024 && rows_ >= columns_;
-    return row_of<Input>(fills_gpu ? "team" : "hierarchical");
+    return row_of<Input>(fills_gpu ? "team" : "hierarchical-bands");
   }
 
   void run(Run& run) override {
     const Buffer<const T> a = run.upload("nearfield::matvec::a", a_);
     const Buffer<const T> x = run.upload("nearfield::matvec::x", x_);
     const Buffer<T> y = run.output<T>("nearfield::matvec::y", rows_);
-    run.seconds.add(Phase::kernel, launch(run.backend, run.variant,
-                                          Input{a.data(), x.data(), y.data(), rows_, columns_}));
+    launch(run, Input{a.data(), x.data(), y.data(), rows_, columns_});
     const Buffer<const T> found = run.download(y, staging_);
     verify_bands(run, rows_, columns_, "flat",
                  [&](const RowBand& band) { return check(band, found, run); });
@@ -69,8 +68,8 @@ class MatvecJob final : public Job {
   double check(const RowBand& band, const Buffer<const T>& found, Run& run) const {
     const T* a = &a_[band.top * columns_];
     const Buffer<T> expected = band_room<T>(band.rows);
-    const double seconds = launch(reference_backend(), row_of<Input>("flat"),
-                                  Input{a, x_.data(), expected.data(), band.rows, columns_});
+    const double seconds =
+        launch_reference("flat", Input{a, x_.data(), expected.data(), band.rows, columns_});
     const double allowed = tolerance(run.variant);
     for (std::int64_t i = 0; i < band.rows; ++i) {
       double scale = Limits::min();  // Below this, errors no longer shrink with the terms.

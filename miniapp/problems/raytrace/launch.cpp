@@ -24,10 +24,11 @@ std::shared_ptr<void> build_scene_tree(const Backend& backend, const raytrace::S
   return owner;
 }
 
-void render_picture(const Backend& backend, std::size_t variant, const raytrace::Shot& shot) {
-  with_space(backend, [&](auto tag) {
+void render_picture(Run& run, const raytrace::Shot& shot) {
+  with_space(run.backend, [&](auto tag) {
     using Exec = typename decltype(tag)::type;
-    raytrace::variants<Exec>()[variant].run(Exec(), shot);
+    const auto variant = raytrace::variants<Exec>()[run.variant];
+    run.time(Phase::kernel, [&] { run.findings.team = variant.run(Exec(), shot, run.team); });
   });
 }
 

@@ -6,7 +6,7 @@
 
 #include "kernels/raytrace/fit.hpp"
 #include "miniapp/backends/backend.hpp"
-#include "miniapp/runner/record.hpp"
+#include "miniapp/runner/run.hpp"
 #include "variants/raytrace/shot.hpp"
 
 namespace nearfield::app {
@@ -19,7 +19,8 @@ std::vector<Variant> raytrace_variants();
 std::shared_ptr<void> build_scene_tree(const Backend& backend, const raytrace::Shapes& shapes,
                                        raytrace::Scene& scene);
 
-void render_picture(const Backend& backend, std::size_t variant, const raytrace::Shot& shot);
+/// Runs `run.variant`, timed as Phase::kernel.
+void render_picture(Run& run, const raytrace::Shot& shot);
 
 /// Some pixels by the first variant, stored together; and their `tests` unless that is null.
 void render_sample(const Backend& backend, const raytrace::Scene& scene,

@@ -23,7 +23,7 @@ class RoofsJob final : public Job {
             {"strided", "flat", "write 16 bytes in each row of a matrix in turn"},
             {"multiply-add", "flat", "independent chains of multiply-adds in registers"},
             {"launch", "flat", "a kernel of one index, and its fence"},
-            {"upload", "library", "Kokkos::deep_copy from ordinary host memory"},
+            {"upload", "library", "from ordinary host memory, staged through pinned memory"},
             {"download", "library", "Kokkos::deep_copy to pinned host memory"}};
   }
 
@@ -163,7 +163,9 @@ class RoofsJob final : public Job {
       pinned_ = allocate_pinned<Word>(backend, words);
     }
     const Buffer<Word> there = run.output<Word>("nearfield::roofs::there", words);
-    const auto upload = [&] { backend.upload(there.data(), pageable_.data(), there.bytes()); };
+    const auto upload = [&] {
+      upload_staged(backend, there.data(), pageable_.data(), there.bytes());
+    };
     if (static_cast<Row>(run.variant) == Row::upload) {
       run.time(Phase::upload, upload);
       check_indices(backend, there, run);

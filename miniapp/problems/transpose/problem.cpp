@@ -29,14 +29,13 @@ class TransposeJob final : public Job {
   std::optional<std::size_t> preferred_variant(const Backend& /*backend*/) const override {
     // The tiles of a thin matrix are mostly empty.
     if (std::min(rows_, columns_) < 16) return row_of<Input>("flat");
-    return row_of<Input>("team");
+    return row_of<Input>("team-tuned");
   }
 
   void run(Run& run) override {
     const Buffer<T> result = run.output<T>("nearfield::transpose::result", matrix_.size());
     const Buffer<const T> source = source_for(run, result);
-    run.seconds.add(Phase::kernel, launch(run.backend, run.variant,
-                                          Input{source.data(), result.data(), rows_, columns_}));
+    launch(run, Input{source.data(), result.data(), rows_, columns_});
     const Buffer<const T> found = run.download(result, staging_);
     verify_bands(run, rows_, columns_, "flat", [&](const RowBand& band) {
       return check(band, found, run.findings.verification);
@@ -62,9 +61,12 @@ class TransposeJob final : public Job {
   Buffer<const T> source_for(Run& run, const Buffer<T>& result) const {
     if (!in_place_) return run.upload("nearfield::transpose::matrix", matrix_);
     run.findings.footprint.input += matrix_.bytes();
-    const double seconds = fenced_seconds(
-        run.backend, [&] { run.backend.upload(result.data(), matrix_.data(), matrix_.bytes()); });
-    if (!run.backend.is_host()) run.seconds.add(Phase::upload, seconds);
+    if (run.backend.is_host()) {
+      run.backend.upload(result.data(), matrix_.data(), matrix_.bytes());
+    } else {
+      run.time(Phase::upload,
+               [&] { upload_staged(run.backend, result.data(), matrix_.data(), matrix_.bytes()); });
+    }
     return result;
   }
 
@@ -78,11 +80,10 @@ class TransposeJob final : public Job {
       if (rows > 16) rows /= 2;
       if (columns > 16) columns /= 2;
     }
-    const Run run{reference_backend(), row_of<Input>("flat"), Verify::off, false, {}};
+    const Run run{reference_backend(), 0, Verify::off, false, {}};
     const Buffer<T> result = run.output<T>("nearfield::transpose::baseline", rows * columns);
     const T* const source = in_place_ ? result.data() : matrix_.data();
-    const double seconds =
-        launch(run.backend, run.variant, Input{source, result.data(), rows, columns});
+    const double seconds = launch_reference("flat", Input{source, result.data(), rows, columns});
     const double scale = static_cast<double>(matrix_.size()) / static_cast<double>(result.size());
     return {"flat", seconds * scale, result.size() < matrix_.size()};
   }
@@ -90,9 +91,8 @@ class TransposeJob final : public Job {
   double check(const RowBand& band, const Buffer<const T>& found,
                Verification& verification) const {
     const Buffer<T> expected = band_room<T>(band.rows * columns_);
-    const double seconds =
-        launch(reference_backend(), row_of<Input>("flat"),
-               Input{&matrix_[band.top * columns_], expected.data(), band.rows, columns_});
+    const double seconds = launch_reference(
+        "flat", Input{&matrix_[band.top * columns_], expected.data(), band.rows, columns_});
     for (std::int64_t j = 0; j < columns_; ++j) {
       for (std::int64_t i = 0; i < band.rows; ++i) {
         const T value = found[j * rows_ + band.top + i];

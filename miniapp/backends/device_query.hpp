@@ -12,4 +12,7 @@ namespace nearfield::app {
 /// if Kokkos has started.
 std::vector<detail::Device> query_devices(const Backend& backend);
 
+/// The place among them of the one that a started backend computes on.
+int device_in_use(const Backend& backend);
+
 }  // namespace nearfield::app

@@ -1,4 +1,4 @@
-#include "miniapp/commands/device_query.hpp"
+#include "miniapp/backends/device_query.hpp"
 
 #include <limits>
 
@@ -34,6 +34,12 @@ std::vector<detail::Device> query_devices(const Backend& backend) {
     }
   });
   return devices;
+}
+
+int device_in_use(const Backend& backend) {
+  int number = 0;
+  with_space(backend, [&](auto tag) { number = tag.device_in_use(); });
+  return number;
 }
 
 }  // namespace nearfield::app
