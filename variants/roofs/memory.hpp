@@ -16,9 +16,9 @@ constexpr int words_per_team = 4096;
 enum class Stores { cached, streaming };
 
 /// Sets the pack at each word to pack_at(word). Each thread has several loads on the way at once.
-template <class Exec, class PackAt>
-void write_packs(const std::string& label, const Exec& exec, Word* to, std::int64_t words,
-                 Stores stores, const PackAt& pack_at) {
+template <Stores Kind, class Exec, class PackAt>
+void write_packs_by(const std::string& label, const Exec& exec, Word* to, std::int64_t words,
+                    const PackAt& pack_at) {
   constexpr int threads = BackendTraits<Exec>::is_gpu ? 256 : 1;
   constexpr int stride = threads * pack_size<Word>;
   constexpr int held = 4;
@@ -28,35 +28,59 @@ void write_packs(const std::string& label, const Exec& exec, Word* to, std::int6
       KOKKOS_LAMBDA(const typename Policy::member_type& team) {
         const std::int64_t own =
             std::int64_t{team.league_rank()} * words_per_team + team.team_rank() * pack_size<Word>;
+        // Copies, which a CPU need not load again after each store.
+        Word* const first = to + own;
+        const PackAt source = pack_at;
         for (int done = 0; done < words_per_team; done += held * stride) {
           Pack<Word> packs[held];
-          for (int k = 0; k < held; ++k) packs[k] = pack_at(own + done + k * stride);
+          for (int k = 0; k < held; ++k) packs[k] = source(own + done + k * stride);
           for (int k = 0; k < held; ++k) {
-            Word* const place = to + own + done + k * stride;
-            stores == Stores::streaming ? packs[k].stream(place) : packs[k].store(place);
+            Word* const place = first + done + k * stride;
+            Kind == Stores::streaming ? packs[k].stream(place) : packs[k].store(place);
           }
         }
         finish_streaming();
       });
 }
 
-/// Sets each word to the index of its pack's first. Four different words would cost a CPU more to
-/// put together than to store.
+template <class Exec, class PackAt>
+void write_packs(const std::string& label, const Exec& exec, Word* to, std::int64_t words,
+                 Stores stores, const PackAt& pack_at) {
+  if (stores == Stores::streaming) {
+    write_packs_by<Stores::streaming>(label, exec, to, words, pack_at);
+  } else {
+    write_packs_by<Stores::cached>(label, exec, to, words, pack_at);
+  }
+}
+
+// These two are no KOKKOS_LAMBDAs, which nvcc would make a CPU call through a pointer for each
+// pack.
+
+/// Each word is the index of its pack's first. Four different words would cost a CPU more to put
+/// together than to store.
+struct IndexPacks {
+  NEARFIELD_INLINE Pack<Word> operator()(std::int64_t word) const {
+    Pack<Word> pack;
+    for (Word& value : pack.value) value = static_cast<Word>(word);
+    return pack;
+  }
+};
+
+struct LoadedPacks {
+  const Word* from;
+  NEARFIELD_INLINE Pack<Word> operator()(std::int64_t word) const {
+    return Pack<Word>::load(from + word);
+  }
+};
+
 template <class Exec>
 void fill_roof(const Exec& exec, Word* to, std::int64_t words, Stores stores) {
-  write_packs(
-      "nearfield::roofs::fill", exec, to, words, stores, KOKKOS_LAMBDA(std::int64_t word) {
-        Pack<Word> pack;
-        for (Word& value : pack.value) value = static_cast<Word>(word);
-        return pack;
-      });
+  write_packs("nearfield::roofs::fill", exec, to, words, stores, IndexPacks{});
 }
 
 template <class Exec>
 void copy_roof(const Exec& exec, Word* to, const Word* from, std::int64_t words, Stores stores) {
-  write_packs(
-      "nearfield::roofs::copy", exec, to, words, stores,
-      KOKKOS_LAMBDA(std::int64_t word) { return Pack<Word>::load(from + word); });
+  write_packs("nearfield::roofs::copy", exec, to, words, stores, LoadedPacks{from});
 }
 
 /// An array as a matrix that is about square, and the columns of it that strided_roof() writes.
@@ -85,9 +109,7 @@ void strided_roof(const Exec& exec, Word* to, const StridedPart& part) {
         const auto number = static_cast<Word>(index);
         const std::int64_t word =
             number % rows * pitch + std::int64_t{number / rows} * pack_size<Word>;
-        Pack<Word> pack;
-        for (Word& value : pack.value) value = static_cast<Word>(word);
-        pack.store(to + word);
+        IndexPacks{}(word).store(to + word);
       });
 }
 
