@@ -36,8 +36,10 @@ class Group {
   /// Meets every `step`th point from `last` down to `first`. Going down, the threads of a warp read
   /// the same point at the same time, although their groups end in different places.
   NEARFIELD_INLINE void meet(const Point<T>* points, int first, int last, int step = 1) {
-    for (int j = last; j >= first; j -= step) {
-      const Point<T> other = points[j];
+    // Counted beforehand, so that the compiler can unroll the loop whatever the step.
+    const int count = last < first ? 0 : (last - first) / step + 1;
+    for (int met = 0; met < count; ++met) {
+      const Point<T> other = points[last - met * step];
       NEARFIELD_KEEP_AS_VECTOR
       for (int k = 0; k < group_size; ++k) {
         least_[k] = min(least_[k], squared_distance(Point<T>{x_[k], y_[k]}, other));

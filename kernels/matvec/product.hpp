@@ -48,11 +48,14 @@ struct Product {
     const std::int64_t packs_end = share.end - share.end % pack;
     const int stride = share.sharers * pack;
     for (std::int64_t j = share.first + share.rank * pack; j < packs_end; j += stride * steps) {
-      const int length = static_cast<int>(min<std::int64_t>(packs_end - j, stride * steps));
+      // A GPU's compiler overlaps the loads of a loop only if it is told their number.
+      const int count = packs_end - j >= stride * steps
+                            ? steps
+                            : divide_up(static_cast<int>(packs_end - j), stride);
       if (columns % pack == 0) {
-        add_run<true>(row, j, length, stride, sums);
+        add_run<true>(row, j, count, stride, sums);
       } else {
-        add_run<false>(row, j, length, stride, sums);
+        add_run<false>(row, j, count, stride, sums);
       }
     }
     for (std::int64_t j = packs_end + share.rank; j < share.end; j += share.sharers) {
@@ -65,10 +68,11 @@ struct Product {
   static constexpr int steps = longest_run / pack;
 
   template <bool Aligned, int Rows>
-  NEARFIELD_INLINE void add_run(const T* (&row)[Rows], std::int64_t first, int length, int stride,
+  NEARFIELD_INLINE void add_run(const T* (&row)[Rows], std::int64_t first, int count, int stride,
                                 double (&sums)[Rows]) const {
     Pack<T> run[Rows] = {};
-    for (int j = 0; j < length; j += stride) {
+    for (int step = 0; step < count; ++step) {
+      const int j = step * stride;
       const Pack<T> factors = Pack<T>::load(x + first + j);
       for (int r = 0; r < Rows; ++r) {
         const T* from = row[r] + first + j;

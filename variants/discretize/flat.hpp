@@ -7,32 +7,31 @@
 
 namespace nearfield::detail {
 
-template <class Exec>
-using SamplePolicy =
-    Kokkos::MDRangePolicy<Exec, FirstIndexFastest<2>, Kokkos::IndexType<std::int64_t>>;
+/// Whether neighbouring threads differ in j and write side by side, or in i and write a row apart.
+enum class WriteOrder { coalesced, strided };
 
-/// Neighbouring threads differ in j, and write side by side.
-template <class Exec>
+/// Not a lambda: under nvcc a CPU would call that through a pointer, and could not vectorise it.
+template <class Exec, WriteOrder Order>
+struct WriteSample {
+  WaveView<Exec> f;
+  Wave wave;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t fast, std::int64_t slow) const {
+    const std::int64_t i = Order == WriteOrder::coalesced ? slow : fast;
+    const std::int64_t j = Order == WriteOrder::coalesced ? fast : slow;
+    f(i, j) = wave.at(static_cast<int>(i + j));
+  }
+};
+
+template <class Exec, WriteOrder Order>
 void discretize_flat(const Exec& exec, const Wave& wave) {
-  const auto f = samples_of<Exec>(wave);
-  Kokkos::parallel_for(
-      "nearfield::discretize::flat",
-      SamplePolicy<Exec>(exec, {0, 0}, {wave.columns(), wave.rows()}, {64, 4}),
-      KOKKOS_LAMBDA(std::int64_t j, std::int64_t i) {
-        f(i, j) = wave.at(static_cast<int>(i + j));
-      });
-}
-
-/// Neighbouring threads differ in i, and write a row apart.
-template <class Exec>
-void discretize_strided(const Exec& exec, const Wave& wave) {
-  const auto f = samples_of<Exec>(wave);
-  Kokkos::parallel_for(
-      "nearfield::discretize::strided",
-      SamplePolicy<Exec>(exec, {0, 0}, {wave.rows(), wave.columns()}, {64, 4}),
-      KOKKOS_LAMBDA(std::int64_t i, std::int64_t j) {
-        f(i, j) = wave.at(static_cast<int>(i + j));
-      });
+  using Policy = Kokkos::MDRangePolicy<Exec, FirstIndexFastest<2>, Kokkos::IndexType<std::int64_t>>;
+  constexpr bool coalesced = Order == WriteOrder::coalesced;
+  const int fast = coalesced ? wave.columns() : wave.rows();
+  const int slow = coalesced ? wave.rows() : wave.columns();
+  Kokkos::parallel_for(coalesced ? "nearfield::discretize::flat" : "nearfield::discretize::strided",
+                       Policy(exec, {0, 0}, {fast, slow}, {64, 4}),
+                       WriteSample<Exec, Order>{samples_of<Exec>(wave), wave});
 }
 
 }  // namespace nearfield::detail

@@ -9,9 +9,12 @@ namespace nearfield::detail {
 
 /// In LayoutRight the last index runs along memory: (i, j) and (i, j + 1) are neighbours.
 template <class Exec>
-auto samples_of(const Wave& wave) {
-  return Kokkos::View<float**, Kokkos::LayoutRight, typename Exec::memory_space,
-                      Kokkos::MemoryUnmanaged>(wave.data(), wave.rows(), wave.columns());
+using WaveView = Kokkos::View<float**, Kokkos::LayoutRight, typename Exec::memory_space,
+                              Kokkos::MemoryUnmanaged>;
+
+template <class Exec>
+WaveView<Exec> samples_of(const Wave& wave) {
+  return WaveView<Exec>(wave.data(), wave.rows(), wave.columns());
 }
 
 }  // namespace nearfield::detail

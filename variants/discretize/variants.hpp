@@ -13,8 +13,10 @@ namespace nearfield::detail {
 template <class Exec>
 VariantTable<Exec, Wave> variants_for(BackendTag<Exec>, const Wave&) {
   constexpr int warp = BackendTraits<Exec>::warp_width;
-  return {{"strided", "flat", "neighbouring threads write rows apart", discretize_strided<Exec>},
-          {"flat", "flat", "neighbouring threads write side by side", discretize_flat<Exec>},
+  return {{"strided", "flat", "neighbouring threads write rows apart",
+           discretize_flat<Exec, WriteOrder::strided>},
+          {"flat", "flat", "neighbouring threads write side by side",
+           discretize_flat<Exec, WriteOrder::coalesced>},
           {"team",
            "team",
            "a tile to a team, whose threads share each row",

@@ -127,7 +127,8 @@ TEMPLATE_TEST_CASE("Teams discretize", "", EmulatedGpu<32>, EmulatedGpu<64>) {
     const auto samples = seeded<float>(n * 11);
     const Wave task(samples.data(), n, 3, 11);
     check_variants<TestType>(variants_for(BackendTag<TestType>(), task), task,
-                             discretize_flat<ReferenceSpace>, samples, many_teams);
+                             discretize_flat<ReferenceSpace, WriteOrder::coalesced>, samples,
+                             many_teams);
   }
 }
 
