@@ -100,11 +100,11 @@ thread_local bool may_mark_region = false;
 
 }  // namespace
 
-Region::Region(const char* name) : is_marked_(std::exchange(may_mark_region, false)) {
+ToolsRegion::ToolsRegion(const char* name) : is_marked_(std::exchange(may_mark_region, false)) {
   if (is_marked_) Kokkos::Profiling::pushRegion(std::string("nearfield::") + name);
 }
 
-Region::~Region() {
+ToolsRegion::~ToolsRegion() {
   if (!is_marked_) return;
   Kokkos::Profiling::popRegion();
   may_mark_region = true;

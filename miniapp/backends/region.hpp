@@ -5,12 +5,12 @@ namespace nearfield::app {
 
 /// Marks its lifetime as the region `nearfield::NAME`. Regions do not nest, so the kernel of a
 /// reference counts as verification alone. Only the thread that started the backends marks any.
-class Region {
+class ToolsRegion {
  public:
-  explicit Region(const char* name);
-  ~Region();
-  Region(const Region&) = delete;
-  Region& operator=(const Region&) = delete;
+  explicit ToolsRegion(const char* name);
+  ~ToolsRegion();
+  ToolsRegion(const ToolsRegion&) = delete;
+  ToolsRegion& operator=(const ToolsRegion&) = delete;
 
  private:
   bool is_marked_;

@@ -33,7 +33,7 @@ class PhaseTimer final : public detail::PhaseObserver {
   const Backend& backend_;
   Seconds& seconds_;
   Stopwatch clock_;
-  std::optional<Region> region_;
+  std::optional<ToolsRegion> region_;
 };
 
 }  // namespace nearfield::app

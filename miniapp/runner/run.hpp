@@ -54,13 +54,13 @@ struct Run {
   template <class Work>
   void time(Phase phase, const Work& work) {
     backend.fence();
-    const Region region(name_of(phase));
+    const ToolsRegion region(name_of(phase));
     seconds.add(phase, fenced_seconds(backend, work));
   }
   /// For work that launches no kernel. Unlike the rest, another thread may call this.
   template <class Work>
   void time_on_host(Phase phase, const Work& work) {
-    const Region region(name_of(phase));
+    const ToolsRegion region(name_of(phase));
     const Stopwatch clock;
     work();
     seconds.add(phase, clock.seconds());

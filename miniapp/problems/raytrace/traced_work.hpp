@@ -15,7 +15,7 @@ class TracedWork {
   TracedWork(const raytrace::Scene& scene, const Backend& backend)
       : pixels_(scene.width * scene.height) {
     const raytrace::PixelRuns runs = raytrace::sample_of(scene.width * scene.height);
-    const Region region("count");
+    const ToolsRegion region("count");
     Run untimed{backend, 0, Verify::off, false, {}};
     const auto pixels = untimed.output<raytrace::Pixel>("nearfield::raytrace::sample", runs.size());
     const auto tests = untimed.output<raytrace::Tests>("nearfield::raytrace::tests", runs.size());
