@@ -41,8 +41,9 @@ METRICS = {**SUMS, **MEANS}
 
 def kernel_name(signature: str) -> str:
     """Kokkos's kernels share one name, but their template arguments name the lambda's function."""
-    functions = re.findall(r"(?<!std)::([a-z]\w*)[<(]", signature)
-    own = (name for name in functions if not name.startswith(("cuda_", "for_each_")))
+    names = re.findall(r"\b([a-z]\w*)[<(]", signature)  # ncu drops some namespaces and not others.
+    plumbing = ("cuda_", "for_each_", "lambda", "vector", "allocator", "optional")
+    own = (name for name in names if not name.startswith(plumbing))
     return next(own, signature[:80])
 
 

@@ -112,8 +112,9 @@ def test_an_array_moves_at_the_speed_of_the_cache_that_holds_it(study_from):
 def test_too_few_threads_leave_a_gpu_waiting(study_from):
     made = (matrix("matvec", v, "cuda", 1000) for v in ("flat", "hierarchical"))
     flat, hierarchical = study_from(*roofs("cuda"), *made).runs.itertuples()
-    assert flat.model_latency == approx(32 * hierarchical.model_latency)
-    assert flat.model_latency == approx(100 * flat.model_operations, rel=1e-3)  # 1,000 of 100,000
+    assert flat.model_latency == approx(32 * hierarchical.model_latency, rel=1e-3)
+    # Its 1,000 threads are in 8 blocks, whose multiprocessors could hold 16 times as many.
+    assert flat.model_latency == approx(16 * flat.model_operations, rel=1e-3)
 
 
 @pytest.mark.parametrize(("backend", "hits"), [("cuda", 1 / 4), ("serial", 3 / 4)])

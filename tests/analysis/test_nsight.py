@@ -11,7 +11,7 @@ from study.run_table import first, load
 RUN = record("transpose", "team", "cuda")
 LAMBDA = (
     "void Kokkos::cuda_parallel_launch_local_memory<Kokkos::ParallelFor<std::vector<int> "
-    "detail::{}<Kokkos::Cuda>(const T1 &)::[lambda(int) (instance 1)], Kokkos::Cuda>>(T1)"
+    "{}<Kokkos::Cuda>(const T1 &)::[lambda(int) (instance 1)], Kokkos::Cuda>>(T1)"
 )
 # In the form of ncu 2025.3's raw page. All shares and the registers have one value in a launch.
 NCU = f"""

@@ -36,13 +36,17 @@ def threads_at_work(job: Job, work: Work) -> float:
         return max(job.threads, 1)
     resident = min(RESIDENT_THREADS, RESIDENT_TEAMS * job.team)
     useful = resident if work.waits else min(resident, THREADS_FOR_ARITHMETIC)
-    return max(job.threads * useful / RESIDENT_THREADS, 1)
+    # A team stays on one multiprocessor, so a few large teams leave the others idle.
+    multiprocessors = min(job.threads / RESIDENT_THREADS, max(work.tasks / job.team, 1))
+    return max(multiprocessors * useful, 1)
 
 
 def memory_seconds(job: Job, work: Work, roofs: Roofs) -> float:
     copy = roofs.copy_levels.at(work.array)
     fill = roofs.fill_levels.at(work.array)
-    access = PACK * roofs.strided_levels.at(work.array)
+    strided = roofs.strided_levels
+    # A GPU's L2 cache gathers the pieces of a sector, so its own rate holds for any array.
+    access = PACK * (min(strided.seconds, default=math.nan) if job.gpu else strided.at(work.array))
     if math.isnan(access):  # Without that roof, an access costs the bytes that it moves.
         access = (SECTOR if job.gpu else CACHE_LINE) * copy
     return work.copied * copy + work.filled * fill + work.strided * access

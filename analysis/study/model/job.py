@@ -36,14 +36,14 @@ class Job(NamedTuple):
         """Of a thread. A CPU runs them one after another."""
         if not self.gpu:
             return 1
-        return self.warp_width if math.isnan(self.vector_length) else self.vector_length
+        return self.warp_width if math.isnan(self.vector_length) else max(self.vector_length, 1)
 
     @property
     def team(self) -> float:
         """The GPU threads in a block, or the CPU threads in a team."""
         if math.isnan(self.team_size):
             return 128 if self.gpu else 1
-        return self.team_size * self.lanes
+        return max(self.team_size * self.lanes, 1)
 
 
 class Work(NamedTuple):

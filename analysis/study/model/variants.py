@@ -74,8 +74,8 @@ def transpose(job: Job) -> Work:
 def discretize(job: Job) -> Work:
     """Its flops count the sines that it really computes."""
     work = Work(job.flops, tasks=job.n, filled=job.bytes, array=job.bytes)
-    if job.variant == "strided":
-        return work._replace(filled=0, strided=job.n)
+    if job.variant == "strided":  # A CPU's tile is 4 samples wide, which share a line.
+        return work._replace(filled=0, strided=job.n if job.gpu else job.n / 4)
     if job.variant == "flat-packs":  # A thread writes 4 samples in each of 4 rows.
         return work._replace(tasks=job.n / 16)
     if job.variant == "team-diagonals":
@@ -89,7 +89,10 @@ def matvec(job: Job) -> Work:
     """All read the matrix once. They differ in how many threads share a row."""
     sharers = {"team": job.team, "hierarchical": job.lanes, "hierarchical-bands": job.lanes / 4}
     tasks = job.rows * sharers.get(job.variant, 1)
-    return Work(job.n, tasks, copied=job.bytes, array=job.bytes / 2)
+    steps = job.n / 4  # each of which loads 16 bytes
+    if job.variant == "team":  # All of a team's threads meet at each level of its tree of sums.
+        steps += tasks * math.log2(max(job.team, 1))
+    return Work(steps, tasks, copied=job.bytes, array=job.bytes / 2)
 
 
 def raytrace(job: Job) -> Work:
