@@ -13,7 +13,16 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from study.program import GPUS, Record, backends, distance, json_lines, print_table, seconds
+from study.program import (
+    GPUS,
+    Record,
+    backends,
+    distance,
+    json_lines,
+    print_table,
+    seconds,
+    words_of,
+)
 from study.start import command_line
 from study.words import figure
 
@@ -21,7 +30,7 @@ from study.words import figure
 def whole_run(command: list[object]) -> tuple[float, float]:
     """Its seconds, and its peak of resident memory in MiB."""
     start = os.times().elapsed
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as child:
+    with subprocess.Popen(words_of(command), stdout=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"{' '.join(map(str, command))} failed")

@@ -16,12 +16,20 @@ Record = dict[str, Any]
 GPUS = ("cuda", "hip")
 
 
+def words_of(command: Sequence[object]) -> list[str]:
+    """A Path drops the "./" of a program in this folder, which would then be sought on PATH."""
+    program, *arguments = command
+    if isinstance(program, Path) and program.is_file():
+        program = program.absolute()
+    return [str(word) for word in [program, *arguments]]
+
+
 def json_lines(
     command: Sequence[object], threads: int | None = None, log: Path | None = None
 ) -> list[Record]:
     """What a command prints. If it fails, this script ends with its message and its log's."""
     environment = {**os.environ, **({"OMP_NUM_THREADS": str(threads)} if threads else {})}
-    words = [str(word) for word in command]
+    words = words_of(command)
     try:
         done = subprocess.run(words, capture_output=True, text=True, env=environment, check=False)
     except OSError as error:
