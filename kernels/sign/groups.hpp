@@ -19,35 +19,27 @@ struct Groups {
     next[item] = Kokkos::atomic_exchange(bucket, item);
   }
 
-  /// Calls visit(leader) for each group in the bucket that starts at `first`. A pass over the
-  /// bucket finds up to 16 groups. It gives up, and returns false, after `most` passes.
+  /// Calls visit(leader) for each group in the bucket that starts at `first`. It gives up, and
+  /// returns false, after `most` groups: each one costs a pass over the bucket.
   template <class KeyOf, class Visit>
   NEARFIELD_INLINE bool split(int first, int most, const KeyOf& key_of, const Visit& visit) const {
-    constexpr int room = 16;
     for (; first != end && most > 0; --most) {
-      Vec3i keys[room + 1];
-      int leaders[room + 1];  // The last is for the items that are left to the next pass.
-      int groups = 0;
-      leaders[0] = end;
-      for (int item = first; item != end;) {
-        const Vec3i key = key_of(item);
-        int group = groups;
-        for (int g = 0; g < groups; ++g) {
-          const bool same = ((keys[g].x ^ key.x) | (keys[g].y ^ key.y) | (keys[g].z ^ key.z)) == 0;
-          group = same ? g : group;
-        }
+      const int leader = first;
+      const Vec3i key = key_of(leader);
+      int alike = end;
+      int item = next[leader];
+      for (first = end; item != end;) {
         const int following = next[item];
-        next[item] = leaders[group];
-        leaders[group] = item;
-        keys[group] = key;
-        if (group == groups && groups < room) leaders[++groups] = end;
+        const Vec3i other = key_of(item);
+        const bool same = ((other.x ^ key.x) | (other.y ^ key.y) | (other.z ^ key.z)) == 0;
+        next[item] = same ? alike : first;
+        alike = same ? item : alike;
+        first = same ? first : item;
         item = following;
       }
-      first = leaders[groups];
-      for (int g = 0; g < groups; ++g) {
-        leads[leaders[g]] = true;
-        visit(leaders[g]);
-      }
+      next[leader] = alike;
+      leads[leader] = true;
+      visit(leader);
     }
     return first == end;
   }

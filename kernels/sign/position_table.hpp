@@ -39,6 +39,10 @@ struct PositionTable {
     }
   }
 
+  /// A CPU that asks so many items ahead hides the misses of a large table.
+  static constexpr int look_ahead = 16;
+  NEARFIELD_INLINE void expect(const Vec3d& position) const { prefetch(slots + home(position)); }
+
   NEARFIELD_INLINE std::uint32_t home(const Vec3d& position) const {
     const std::uint64_t hash = mix_into(mix_into(mix_into(0, position.x), position.y), position.z);
     return static_cast<std::uint32_t>((hash >> 32) * static_cast<std::uint64_t>(capacity) >> 32);

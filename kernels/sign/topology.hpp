@@ -77,6 +77,13 @@ struct Topology {
     });
     return use;
   }
+
+  /// How many faces run along the edge that this side leads, with none against them.
+  NEARFIELD_INLINE int unopposed(int side) const {
+    if (kinds[side] == EdgeKind::regular || !edges.leads[side]) return 0;
+    const int flow = use_of(side).flow;
+    return max(flow, -flow);
+  }
 };
 
 }  // namespace nearfield::detail

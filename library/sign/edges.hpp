@@ -30,12 +30,7 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
         for (int i = 0; i < 3; ++i) topology.kinds[3 * face + i] = EdgeKind::regular;
       });
   group<3>(
-      "nearfield::repair::edges", exec, welded, topology.edges, buckets,
-      KOKKOS_LAMBDA(int side) {
-        const int from = topology.from(side);
-        const int to = topology.to(side);
-        return Vec3i{min(from, to), max(from, to), 0};
-      },
+      "nearfield::repair::edges", exec, welded, topology.edges, buckets, SideKey{topology},
       KOKKOS_LAMBDA(int edge) {
         const EdgeUse use = topology.use_of(edge);
         if (use.joins()) {
@@ -63,10 +58,15 @@ EdgeSurvey find_edges(const Exec& exec, const WeldedMesh<Exec>& welded) {
     group_sides(exec, welded, Buckets::by_hash);
     raised = welded.read_flags(exec);
   }
-  const EdgeKind* kinds = welded.kinds.data();
+  const Topology topology = welded.topology();
   const std::int64_t boundary_sides = total_of(
-      "nearfield::repair::boundary_sides", exec, raised[MeshFlags::boundary] ? welded.sides() : 0,
-      KOKKOS_LAMBDA(int side) { return kinds[side] == EdgeKind::boundary ? 1 : 0; });
+      "nearfield::repair::boundary_sides", exec, raised[MeshFlags::boundary] ? welded.faces : 0,
+      KOKKOS_LAMBDA(int face) {
+        int sides = 0;
+        for (int i = 0; i < 3; ++i)
+          sides += topology.kinds[3 * face + i] == EdgeKind::boundary ? 1 : 0;
+        return sides;
+      });
   return {raised[MeshFlags::open], raised[MeshFlags::crowded], boundary_sides};
 }
 
@@ -75,27 +75,27 @@ EdgeSurvey find_edges(const Exec& exec, const WeldedMesh<Exec>& welded) {
 template <class Exec>
 std::vector<BoundaryEdge> find_boundary(const Exec& exec, const WeldedMesh<Exec>& welded) {
   const Topology topology = welded.topology();
-  const auto unopposed = KOKKOS_LAMBDA(int edge) {
-    if (topology.kinds[edge] == EdgeKind::regular || !topology.edges.leads[edge]) return 0;
-    const int flow = topology.use_of(edge).flow;
-    return max(flow, -flow);
-  };
-  const std::int64_t count =
-      total_of("nearfield::repair::count_boundary", exec, welded.sides(), unopposed);
+  const std::int64_t count = total_of(
+      "nearfield::repair::count_boundary", exec, welded.faces, KOKKOS_LAMBDA(int face) {
+        return topology.unopposed(3 * face) + topology.unopposed(3 * face + 1) +
+               topology.unopposed(3 * face + 2);
+      });
   if (count == 0) return {};
 
   WorkList<BoundaryEdge, Exec> list;
   list.reserve(exec, "nearfield::repair::boundary", count);
   Kokkos::parallel_for(
-      "nearfield::repair::boundary", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
-        const int times = unopposed(edge);
-        if (times == 0) return;
-        int first = Kokkos::reduction_identity<int>::min();
-        topology.for_each_side(edge, [&](int side) { first = min(first, side); });
-        const int from = topology.from(first);
-        const int to = topology.to(first);
-        const bool along = topology.use_of(edge).flow * topology.direction(first) > 0;
-        for (int i = 0; i < times; ++i) list.add({first, along ? to : from, along ? from : to});
+      "nearfield::repair::boundary", range(exec, welded.faces), KOKKOS_LAMBDA(int face) {
+        for (int edge = 3 * face; edge < 3 * face + 3; ++edge) {
+          const int times = topology.unopposed(edge);
+          if (times == 0) continue;
+          int first = Kokkos::reduction_identity<int>::min();
+          topology.for_each_side(edge, [&](int side) { first = min(first, side); });
+          const int from = topology.from(first);
+          const int to = topology.to(first);
+          const bool along = topology.use_of(edge).flow * topology.direction(first) > 0;
+          for (int i = 0; i < times; ++i) list.add({first, along ? to : from, along ? from : to});
+        }
       });
   return download(exec, list.items, 0, count);
 }

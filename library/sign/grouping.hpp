@@ -12,6 +12,28 @@ namespace nearfield::detail {
 /// hub of a fan, and then a hash of all its vertices must do.
 enum class Buckets { by_vertex, by_hash };
 
+// These two are each no KOKKOS_LAMBDA, which nvcc would call through a pointer on the host.
+struct BucketOf {
+  int* buckets;
+  int count;
+  bool by_vertex;
+
+  NEARFIELD_INLINE int* operator()(const Vec3i& key) const {
+    return buckets +
+           (by_vertex ? key.x : draw_below(count, scramble(scramble(key.x) + key.y) + key.z));
+  }
+};
+
+struct SideKey {
+  Topology topology;
+
+  NEARFIELD_INLINE Vec3i operator()(int side) const {
+    const int from = topology.from(side);
+    const int to = topology.to(side);
+    return {min(from, to), max(from, to), 0};
+  }
+};
+
 /// Groups the items, `PerFace` to each face that counts, by key_of(item): vertices in ascending
 /// order, of which the first two must differ. It calls visit(leader) for each group. If it raises
 /// MeshFlags::overflow, it has to be done again by hash.
@@ -21,12 +43,8 @@ void group(const std::string& label, const Exec& exec, const WeldedMesh<Exec>& w
   static_assert(Groups::end == PositionTable::vacant);
   const bool by_vertex = kind == Buckets::by_vertex;
   const int count = by_vertex ? welded.vertices : welded.faces;
-  int* buckets = welded.vacant_table(exec, count).slots;
+  const BucketOf bucket_of{welded.vacant_table(exec, count).slots, count, by_vertex};
   const std::int8_t* weights = welded.weights.data();
-  const auto bucket_of = KOKKOS_LAMBDA(const Vec3i& key) {
-    return buckets +
-           (by_vertex ? key.x : draw_below(count, scramble(scramble(key.x) + key.y) + key.z));
-  };
   Kokkos::parallel_for(
       label + "_buckets", range(exec, welded.faces), KOKKOS_LAMBDA(int face) {
         for (int i = 0; i < PerFace; ++i) {
@@ -42,7 +60,7 @@ void group(const std::string& label, const Exec& exec, const WeldedMesh<Exec>& w
   // for it.
   constexpr bool is_gpu = BackendTraits<Exec>::is_gpu;
   constexpr int items_each = is_gpu ? 1 : PerFace;
-  const int most = by_vertex ? 3 : INT_MAX;
+  const int most = by_vertex ? 48 : INT_MAX;
   const MeshFlags flags = welded.flags();
   Kokkos::parallel_for(
       label, range(exec, PerFace / items_each * welded.faces), KOKKOS_LAMBDA(int index) {

@@ -94,6 +94,8 @@ Joining join_in_cells(const Exec& exec, const WeldedMesh<Exec>& welded, VertexLi
   Kokkos::parallel_for(
       "nearfield::repair::cells", range(exec, list.count), KOKKOS_LAMBDA(int i) {
         if (sizes[list[i]] == not_loose || grid.is_too_coarse_for(sizes[list[i]])) return;
+        prefetch(vertices + list[min(i + 2 * PositionTable::look_ahead, list.count - 1)]);
+        table.expect(grid.cell(vertices[list[min(i + PositionTable::look_ahead, list.count - 1)]]));
         slots[i] = table.enter(list[i], [&](int item) { return grid.cell(vertices[item]); });
       });
   constexpr int joined = 0, waiting = 1, measured = 2, gaps = 3;

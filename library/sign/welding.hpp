@@ -100,8 +100,10 @@ std::int64_t weld(const Exec& exec, const WeldedMesh<Exec>& welded) {
   const Vec3d* vertices = welded.mesh.vertices.data();
   int* names = welded.names.data();
   const PositionTable table = welded.vacant_table(exec, welded.slots_for_vertices(welded.vertices));
+  const int last = welded.vertices - 1;
   Kokkos::parallel_for(
       "nearfield::repair::weld", range(exec, welded.vertices), KOKKOS_LAMBDA(int vertex) {
+        table.expect(vertices[min(vertex + PositionTable::look_ahead, last)]);
         names[vertex] =
             static_cast<int>(table.enter(vertex, [&](int item) { return vertices[item]; }));
       });
