@@ -310,7 +310,7 @@ MemoryNeed memory_needed(const FieldSettings& settings, const JobSize& size) {
          MemoryNeed{SignMemoryUse::fixed + SignMemoryUse::per_vertex * size.vertices +
                         SignMemoryUse::per_triangle * size.triangles +
                         SignMemoryUse::per_boundary_edge * size.boundary_edges,
-                    SignMemoryUse::per_sample};
+                    size.on_grid ? SignMemoryUse::per_sample : SignMemoryUse::per_point};
 }
 
 }  // namespace nearfield::detail

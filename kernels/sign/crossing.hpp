@@ -37,16 +37,24 @@ NEARFIELD_INLINE Crossing row_crossing(const Vec3d& point, const Facet& facet) {
   return {-side, min(max(found, box.low.x), box.high.x)};
 }
 
+/// True if the row lies plainly to the left of one side and to the right of another.
+NEARFIELD_INLINE bool plainly_misses(const Vec3d& point, const Facet& facet) {
+  const PlainSide a(point, facet.b, facet.c);
+  const PlainSide b(point, facet.c, facet.a);
+  const PlainSide c(point, facet.a, facet.b);
+  return ((a.left | b.left | c.left) & (a.right | b.right | c.right)) != 0;
+}
+
 /// The same as row_crossing(), but its `x` only lies on the right side of `point`. That is mostly
 /// much quicker to find.
 NEARFIELD_INLINE Crossing rough_crossing(const Vec3d& point, const Facet& facet) {
-  const int a = plain_side(point, facet.b, facet.c);
-  const int b = plain_side(point, facet.c, facet.a);
-  const int c = plain_side(point, facet.a, facet.b);
-  if (max(a, max(b, c)) - min(a, min(b, c)) == 2) return {0, 0};
+  if (plainly_misses(point, facet)) return {0, 0};
+  const int sides = PlainSide(point, facet.b, facet.c).sign() +
+                    PlainSide(point, facet.c, facet.a).sign() +
+                    PlainSide(point, facet.a, facet.b).sign();
   const Box<double> box = facet.box();
   const bool is_clear = point.x < box.low.x || point.x >= box.high.x;
-  return is_clear && a * b * c != 0 ? Crossing{-a, facet.a.x} : row_crossing(point, facet);
+  return is_clear && sides / 3 != 0 ? Crossing{-sides / 3, facet.a.x} : row_crossing(point, facet);
 }
 
 /// The step that the row has taken on its way to `point`.

@@ -68,13 +68,19 @@ NEARFIELD_INLINE int side_of(double area, const Vec3d& a, const Vec3d& b) {
   return sign_of(area != 0 ? area : a.z != b.z ? a.z - b.z : b.y - a.y);
 }
 
-/// The same where plain arithmetic is sure of it, and else 0.
-NEARFIELD_INLINE int plain_side(const Vec3d& p, const Vec3d& a, const Vec3d& b) {
-  const double subtracted = (a.z - p.z) * (b.y - p.y);
-  const double area = (a.y - p.y) * (b.z - p.z) - subtracted;
-  const double doubt = 0x1p-48 * ::fabs(subtracted);
-  return int{area > doubt} - int{area < -doubt};
-}
+/// The same where plain arithmetic is sure of it. Elsewhere it is neither left nor right.
+struct PlainSide {
+  int left, right;  ///< 1 or 0
+
+  NEARFIELD_INLINE PlainSide(const Vec3d& p, const Vec3d& a, const Vec3d& b) {
+    const double subtracted = (a.z - p.z) * (b.y - p.y);
+    const double area = (a.y - p.y) * (b.z - p.z) - subtracted;
+    const double doubt = 0x1p-48 * ::fabs(subtracted);
+    left = area > doubt ? 1 : 0;
+    right = area < -doubt ? 1 : 0;
+  }
+  NEARFIELD_INLINE int sign() const { return left - right; }
+};
 
 /// True unless the corners lie exactly on one line.
 NEARFIELD_INLINE bool has_area(Vec3d a, Vec3d b, Vec3d c) {

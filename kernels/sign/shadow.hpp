@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/facet.hpp"
+#include "portability/pack.hpp"
 
 namespace nearfield::detail {
 
@@ -126,16 +127,27 @@ struct alignas(32) EightShadows {
 
   /// A bit for each that the row may meet. It has no branch, so that it makes vector code.
   NEARFIELD_INLINE unsigned met_by(const RowPart& row) const {
-    constexpr unsigned bits[8] = {1, 2, 4, 8, 16, 32, 64, 128};
+    using Four = Pack<float>;
+    constexpr unsigned bits[4] = {1, 2, 4, 8};
+    const auto bit_if = [](bool yes) { return yes ? ~0U : 0U; };
     unsigned met = 0;
-    NEARFIELD_KEEP_AS_VECTOR
-    for (int i = 0; i < 8; ++i) {
-      const float across = normal_y[i] * row.y + normal_z[i] * row.z;
-      const auto bit_if = [&](bool yes) { return yes ? ~0U : 0U; };
-      met |= bits[i] & bit_if(x_low[i] <= row.to) & bit_if(row.from <= x_high[i]) &
-             bit_if(y_low[i] <= row.y) & bit_if(row.y <= y_high[i]) & bit_if(z_low[i] <= row.z) &
-             bit_if(row.z <= z_high[i]) & bit_if(strip_low[i] <= across) &
-             bit_if(across <= strip_high[i]);
+    NEARFIELD_UNROLL
+    for (int first = 0; first < 8; first += 4) {
+      const auto load = [&](const float* eight) { return Four::load(eight + first); };
+      const Four lows[] = {load(x_low), load(y_low), load(z_low), load(strip_low)};
+      const Four highs[] = {load(x_high), load(y_high), load(z_high), load(strip_high)};
+      const Four normals[] = {load(normal_y), load(normal_z)};
+      unsigned four = 0;
+      NEARFIELD_KEEP_AS_VECTOR
+      for (int i = 0; i < 4; ++i) {
+        const auto meets = [&](int axis, float from, float to) {
+          return bit_if(lows[axis].value[i] <= to) & bit_if(from <= highs[axis].value[i]);
+        };
+        const float across = normals[0].value[i] * row.y + normals[1].value[i] * row.z;
+        four |= bits[i] & meets(0, row.from, row.to) & meets(1, row.y, row.y) &
+                meets(2, row.z, row.z) & meets(3, across, across);
+      }
+      met |= four << first;
     }
     return met;
   }

@@ -27,15 +27,18 @@ struct Solid {
   }
 
  private:
+  NEARFIELD_INLINE bool may_cross(int face, const Vec3d& point) const {
+    if (shell().pieces(face) == 1) return !plainly_misses(point, shell().facet(face));
+    const Box<double> box = shell().box(face);
+    const Vec3d outside = max(box.low - point, point - box.high);
+    return max(outside.y, outside.z) <= 0;
+  }
+
   /// Of the crossings up to `point`, or else of those past it.
   NEARFIELD_INLINE int steps_in(const FaceRun& run, const Vec3d& point, bool before) const {
-    // All boxes are tested first, so that no load waits for a branch.
+    // All faces are screened first, so that no load waits for a branch.
     unsigned met = 0;
-    for (int i = 0; i < run.count; ++i) {
-      const Box<double> box = shell().box(run.first + i);
-      const Vec3d outside = max(box.low - point, point - box.high);
-      met |= (max(outside.y, outside.z) <= 0 ? 1U : 0U) << i;
-    }
+    for (int i = 0; i < run.count; ++i) met |= (may_cross(run.first + i, point) ? 1U : 0U) << i;
     int steps = 0;
     for (; met != 0; met ^= 1U << highest_bit(met)) {
       const int face = run.first + highest_bit(met);

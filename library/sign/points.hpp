@@ -26,28 +26,22 @@ void sign_in_order(const Exec& exec, const Solid& solid, const Vec3d* points, co
 template <class Exec>
 void sign_points(const Exec& exec, const Solid& solid, const RowCurve& curve,
                  const Samples& samples, float* distance) {
-  const int all = static_cast<int>(samples.count());
-  if (all < (BackendTraits<Exec>::is_gpu ? 1 << 20 : 1 << 15) || solid.shell().faces() <= 4096) {
-    return sign_in_order(exec, solid, samples.points, nullptr, all, distance);
+  const int count = static_cast<int>(samples.count());
+  const Vec3d* points = samples.points;
+  if (count < (BackendTraits<Exec>::is_gpu ? 1 << 18 : 1 << 15) || solid.shell().faces() <= 4096) {
+    return sign_in_order(exec, solid, points, nullptr, count, distance);
   }
-  // A quarter at a time keeps the sort within SignMemoryUse.
-  const int part = min(all, max(1 << 16, divide_up(all, 4)));
-  const Arena<Exec> room("nearfield::sign::sort", morton_order_bytes * part);
-  for (int first = 0; first < all; first += part) {
-    const int count = min(part, all - first);
-    const Vec3d* points = samples.points + first;
-    Arena<Exec> arena = room;
-    KeyedValues<Exec> order{arena.template take<std::uint64_t>("nearfield::sign::keys", count),
-                            arena.template take<int>("nearfield::sign::order", count)};
-    Kokkos::parallel_for(
-        "nearfield::sign::keys", range(exec, count), KOKKOS_LAMBDA(int i) {
-          order.keys(i) = curve.key(points[i]);
-          order.values(i) = i;
-        });
-    radix_sort(exec, order, RowCurve::bits, arena);
-    sign_in_order(exec, solid, points, order.values.data(), count, distance + first);
-  }
-  exec.fence();  // `room` ends here
+  Arena<Exec> arena("nearfield::sign::sort", morton_order_bytes * count);
+  KeyedValues<Exec> order{arena.template take<std::uint64_t>("nearfield::sign::keys", count),
+                          arena.template take<int>("nearfield::sign::order", count)};
+  Kokkos::parallel_for(
+      "nearfield::sign::keys", range(exec, count), KOKKOS_LAMBDA(int i) {
+        order.keys(i) = curve.key(points[i]);
+        order.values(i) = i;
+      });
+  radix_sort(exec, order, RowCurve::bits, arena);
+  sign_in_order(exec, solid, points, order.values.data(), count, distance);
+  exec.fence();  // the order ends here
 }
 
 }  // namespace nearfield::detail

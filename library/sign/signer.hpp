@@ -45,6 +45,7 @@ struct SignMemoryUse {
   /// For each sample of a grid, up to `most_samples`: larger windows are worked in parts.
   static constexpr std::int64_t per_sample = 8;
   static constexpr std::int64_t most_samples = std::int64_t{1} << 26;
+  static constexpr std::int64_t per_point = 28;  ///< for their sort
 };
 
 }  // namespace nearfield::detail

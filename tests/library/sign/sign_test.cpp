@@ -147,8 +147,8 @@ TEST_CASE("a sign does not depend on the other points, even in doubt") {
   const Soup soup = bowl(5, 0.3) + ball(3, 0.5, {0.6, 0, 0});
   for_each_backend([&](auto backend) {
     using Exec = typename decltype(backend)::type;
-    // So many are sorted, in several parts.
-    std::vector<Vec3d> points(BackendTraits<Exec>::is_gpu ? 1100000 : 70000);
+    // So many are sorted.
+    std::vector<Vec3d> points(BackendTraits<Exec>::is_gpu ? 300000 : 40000);
     std::mt19937 random(11);
     std::uniform_real_distribution<double> coordinate(-1.1, 1.1);
     for (Vec3d& point : points)
