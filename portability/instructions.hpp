@@ -239,6 +239,15 @@ NEARFIELD_INLINE void lower_atomically(Unsigned& least, Unsigned value) {
 #endif
 }
 
+/// The same for a count. Returns what it was before.
+NEARFIELD_INLINE int increment_atomically(int& count) {
+#if defined(NEARFIELD_ON_GPU)
+  return atomicAdd(&count, 1);
+#else
+  return count++;
+#endif
+}
+
 /// eight[i], without taking an address: that would move a GPU thread's array out of its registers.
 template <class Eight>
 NEARFIELD_INLINE auto pick(const Eight& eight, int i) {
@@ -322,6 +331,22 @@ NEARFIELD_INLINE void store_whole(const Pack& pack, Pack* to) {
   }
 #endif
   *to = pack;
+}
+
+/// The same for a struct of several packs of sixteen bytes.
+template <class T>
+NEARFIELD_INLINE void store_in_packs(const T& value, T* to) {
+#if defined(__CUDA_ARCH__)
+  struct Packs {
+    uint4 pack[sizeof(T) / sizeof(uint4)];
+  };
+  static_assert(alignof(T) >= alignof(uint4));
+  auto* next = reinterpret_cast<uint4*>(to);
+  NEARFIELD_UNROLL
+  for (const uint4& pack : bit_cast<Packs>(value).pack) store_whole(pack, next++);
+#else
+  *to = value;
+#endif
 }
 
 /// A store past the caches, which spares a CPU from first reading the line that it overwrites.

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "portability/huge_pages.hpp"
 
@@ -23,11 +25,19 @@ Array<T, Exec> uninitialized(const std::string& label, std::int64_t size) {
   return array;
 }
 
-/// Waits for the kernels before it, and for no other execution space.
-template <class Exec, class View, class T>
-void copy_to_host(const Exec& exec, const View& from, T* to) {
-  Kokkos::deep_copy(exec, Kokkos::View<T*, Kokkos::HostSpace>(to, from.size()), from);
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+/// The `count` values from `first` on.
+template <class Exec, class View>
+auto download(const Exec& exec, const View& array, std::int64_t first, std::int64_t count) {
+  using T = typename View::non_const_value_type;
+  std::vector<T> values(count);
+  if (count == 0) return values;
+  Kokkos::deep_copy(exec, HostSpan<T>(values.data(), values.size()),
+                    Kokkos::subview(array, std::make_pair(first, first + count)));
   exec.fence();
+  return values;
 }
 
 }  // namespace nearfield::detail

@@ -183,8 +183,8 @@ NEARFIELD_INLINE void fit_node(const TreeInProgress& tree, int index, const Warp
   const float pad = margin * radius;
   const Vec3f padded{half[0] + pad, half[1] + pad, half[2] + pad};
   const NodeRef ref = run.children == 0 ? NodeRef{run.first, run.count} : NodeRef{run.children, 0};
-  if (warp.lane == 0)
-    tree.nodes[index] = {{centre, radius + pad}, u, v, padded, central_triangle, ref};
+  const Node node{{centre, radius + pad}, u, v, padded, central_triangle, ref};
+  if (warp.lane == 0) store_in_packs(node, tree.nodes + index);
 }
 
 NEARFIELD_INLINE L1Ball l1_ball_around(const Corners& t) {

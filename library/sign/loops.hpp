@@ -54,27 +54,12 @@ LoopTotals<N> totals_of(const std::string& label, const Exec& exec, std::int64_t
   return totals;
 }
 
-template <class T>
-using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-
 template <class T, class Exec>
 Array<T, Exec> upload(const std::string& label, const Exec& exec, const std::vector<T>& values) {
   const auto array = uninitialized<T, Exec>(label, static_cast<std::int64_t>(values.size()));
   Kokkos::deep_copy(exec, array, HostSpan<const T>(values.data(), values.size()));
   exec.fence();
   return array;
-}
-
-/// The `count` values from `first` on.
-template <class Exec, class View>
-auto download(const Exec& exec, const View& array, std::int64_t first, std::int64_t count) {
-  using T = typename View::non_const_value_type;
-  std::vector<T> values(count);
-  if (count == 0) return values;
-  Kokkos::deep_copy(exec, HostSpan<T>(values.data(), values.size()),
-                    Kokkos::subview(array, std::make_pair(first, first + count)));
-  exec.fence();
-  return values;
 }
 
 }  // namespace nearfield::detail

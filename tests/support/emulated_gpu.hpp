@@ -324,6 +324,13 @@ void deep_copy(const nearfield::testing::EmulatedGpu<Width>& /*gpu*/, const View
   deep_copy(to, from);
 }
 
+template <int Width, class T, class... Properties>
+void deep_copy(const nearfield::testing::EmulatedGpu<Width>& /*gpu*/,
+               const View<T*, HostSpace, MemoryUnmanaged>& to,
+               const View<T*, Properties...>& from) {
+  deep_copy(to, from);
+}
+
 template <int Width>
 void deep_copy(const nearfield::testing::EmulatedGpu<Width>& /*gpu*/,
                const View<int, HostSpace>& to, const int& value) {

@@ -82,9 +82,12 @@ struct ObbTreeArrays {
     const int count = primitives.count();
     // With one triangle in each leaf, there are a third as many inner nodes as leaves.
     const std::int64_t most_nodes = count + count / 3;
-    Arena<Exec> work(
-        "nearfield::obb_tree::work",
-        count * (morton_order_bytes + sizeof(PaddedCorners)) + most_nodes * sizeof(KeyRange));
+    // A small tree lies beside its work arrays: a second allocation would be a sixth of its build.
+    const bool is_small = count <= 1 << 15;
+    Arena<Exec> work("nearfield::obb_tree::work",
+                     count * (morton_order_bytes + sizeof(PaddedCorners)) +
+                         most_nodes * sizeof(KeyRange) +
+                         (is_small ? bytes_for(count, most_nodes) : 0));
     const KeyedValues<Exec> order = primitives.sorted(exec, work);
     const auto runs = work.template take<KeyRange>("nearfield::obb_tree::runs", most_nodes);
     levels = split_levels(exec, order.keys, runs, work);
@@ -92,15 +95,19 @@ struct ObbTreeArrays {
     // Scattered loads overlap best in a loop that does nothing else.
     const auto corners = work.template take<PaddedCorners>("nearfield::obb_tree::corners", count);
     Kokkos::parallel_for(
-        "nearfield::obb_tree::gather", range(exec, count),
-        KOKKOS_LAMBDA(int t) { corners(t) = {primitives.corners(order.values(t))}; });
-    ObbTreeArrays tree = allocate(count, levels.back().end());
+        "nearfield::obb_tree::gather", range(exec, count), KOKKOS_LAMBDA(int t) {
+          store_in_packs({primitives.corners(order.values(t))}, &corners(t));
+        });
+    const int nodes = levels.back().end();
+    ObbTreeArrays tree =
+        allocate(count, nodes,
+                 is_small ? work : Arena<Exec>("nearfield::obb_tree", bytes_for(count, nodes)));
     fit_nodes(exec, {runs.data(), corners.data(), tree.nodes.data()}, levels);
 
     int* const parents = tree.parents.data();
     int* const leaves = tree.leaves.data();
     Kokkos::parallel_for(
-        "nearfield::obb_tree::links", range(exec, levels.back().end()), KOKKOS_LAMBDA(int node) {
+        "nearfield::obb_tree::links", range(exec, nodes), KOKKOS_LAMBDA(int node) {
           const KeyRange run = runs(node);
           parents[node] = run.parent;
           if (run.children != 0) return;
@@ -114,7 +121,7 @@ struct ObbTreeArrays {
         KOKKOS_LAMBDA(int t, float& most) {
           const PaddedCorners own = corners(t);
           const Triangle triangle = make_triangle(own);
-          triangles[t] = {triangle, l1_ball_around(own)};
+          store_in_packs({triangle, l1_ball_around(own)}, triangles + t);
           ids[t] = order.values(t);
           most = max(most, size_of(triangle));
         },
@@ -122,10 +129,12 @@ struct ObbTreeArrays {
     return tree;
   }
 
-  static ObbTreeArrays allocate(int triangles, int nodes) {
-    Arena<Exec> arena("nearfield::obb_tree",
-                      nodes * (sizeof(Node) + sizeof(int)) +
-                          triangles * (sizeof(BoundedTriangle) + 2 * sizeof(int)));
+  static std::int64_t bytes_for(std::int64_t triangles, std::int64_t nodes) {
+    return nodes * (sizeof(Node) + sizeof(int)) +
+           triangles * (sizeof(BoundedTriangle) + 2 * sizeof(int));
+  }
+
+  static ObbTreeArrays allocate(int triangles, int nodes, Arena<Exec> arena) {
     return {arena.template take<Node>("nearfield::obb_tree::nodes", nodes),
             arena.template take<int>("nearfield::obb_tree::parents", nodes),
             arena.template take<BoundedTriangle>("nearfield::obb_tree::triangles", triangles),

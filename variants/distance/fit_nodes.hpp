@@ -11,7 +11,7 @@
 namespace nearfield::detail {
 
 /// Fits those nodes from `begin` to `end` that have from `least` to `most` triangles. On a GPU each
-/// gets a warp.
+/// gets a warp. Large nodes lie together, so all are dealt out like cards.
 template <class Exec>
 void fit_some(const Exec& exec, const TreeInProgress& tree, int begin, int end, int least,
               int most) {
@@ -20,7 +20,6 @@ void fit_some(const Exec& exec, const TreeInProgress& tree, int begin, int end, 
     return node < end && least <= tree.runs[node].count && tree.runs[node].count <= most;
   };
   if constexpr (BackendTraits<Exec>::is_gpu) {
-    // Large nodes lie together, so they are dealt out like cards.
     const int warps = std::min(end - begin, 1 << 14);
     for_each_warp<char>(
         label, exec, warps,
@@ -35,8 +34,14 @@ void fit_some(const Exec& exec, const TreeInProgress& tree, int begin, int end, 
         });
   } else {
     const auto fit_node = vector_kernels<DistanceKernels>().fit_node;
-    Kokkos::parallel_for(label, uneven_range(exec, end - begin, least > 1 ? 4 : 64), [=](int i) {
-      if (is_chosen(begin + i)) fit_node(tree, begin + i);
+    const int hands = 4 * exec.concurrency();
+    const int run = std::clamp((end - begin) / (64 * hands), 1, 256);
+    Kokkos::parallel_for(label, uneven_range(exec, hands, 1), [=](int hand) {
+      for (int first = begin + hand * run; first < end; first += hands * run) {
+        for (int node = first; node < first + run; ++node) {
+          if (is_chosen(node)) fit_node(tree, node);
+        }
+      }
     });
   }
 }

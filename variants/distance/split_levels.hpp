@@ -21,42 +21,78 @@ struct TreeLevel {
   NEARFIELD_INLINE int end() const { return begin + count; }
 };
 
-/// Makes the level after `level`, which has at most `most` nodes.
+/// The nodes over sorted keys, as they are being made.
+struct Splitter {
+  static constexpr int most_levels = obb_tree_max_depth + 3;
+
+  const std::uint64_t* keys;
+  KeyRange* runs;
+  TreeLevel* levels;
+
+  /// What the warp of this `rank` does to make the level below `depth`. It takes places for the
+  /// children of a whole chunk of nodes at once.
+  template <int Width>
+  NEARFIELD_INLINE void split(int depth, int rank, int warps, const Warp<Width>& warp) const {
+    constexpr int chunk = Width == 1 ? 64 : Width;
+    TreeLevel& below = levels[depth + 1];
+    const int past = levels[depth].end();
+    const auto size = [&](int node) { return node < past ? runs[node].count : 0; };
+    if (rank == 0 && warp.lane == 0) below.begin = past;
+    for (int first = levels[depth].begin + rank * chunk; first < past; first += warps * chunk) {
+      int inner = 0;
+      int large = 0;
+      for (int node = first + warp.lane; node < first + chunk; node += Width) {
+        warp.claim(size(node) > tuning::leaf_size, inner);
+        warp.claim(size(node) > TreeInProgress::most_fitted_exactly, large);
+      }
+      int taken = 0;
+      if (warp.lane == 0) {
+        taken = Kokkos::atomic_fetch_add(&below.count, arity * inner) / arity;
+        if (large != 0) Kokkos::atomic_add(&levels[depth].large, large);
+      }
+      taken = warp.from(taken, 0);
+      for (int node = first + warp.lane; node < first + chunk; node += Width) {
+        const bool is_inner = size(node) > tuning::leaf_size;
+        const int children = past + arity * warp.claim(is_inner, taken);
+        if (!is_inner) continue;
+        runs[node].children = children;
+        split_range(keys, KeyRange(runs[node]), node, runs + children);
+      }
+    }
+  }
+};
+
+/// One team makes the root and the levels down to the depth `last`, with a barrier between them.
 template <class Exec>
-void split_level(const Exec& exec, const std::uint64_t* keys, KeyRange* runs, TreeLevel* level,
-                 std::int64_t most) {
-  // A warp takes places for the children of a whole chunk at once.
-  constexpr int chunk = BackendTraits<Exec>::is_gpu ? BackendTraits<Exec>::warp_width : 64;
-  const auto warps = static_cast<int>(std::min<std::int64_t>(
-      divide_up<std::int64_t>(most, chunk), BackendTraits<Exec>::is_gpu ? 4096 : 256));
+void split_top(const Exec& exec, const Splitter& splitter, int count, int last) {
+  constexpr int width = BackendTraits<Exec>::warp_width;
+  constexpr int warps = BackendTraits<Exec>::is_gpu ? 1024 / width : 1;
+  using Policy = Kokkos::TeamPolicy<Exec, TeamBounds<Exec, warps * width>>;
+  Kokkos::parallel_for(
+      "nearfield::obb_tree::split_top", Policy(exec, 1, warps, width),
+      KOKKOS_LAMBDA(const typename Policy::member_type& team) {
+        Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, width), [&](int lane) {
+          const int rank = team.team_rank();
+          for (int d = rank * width + lane; d < Splitter::most_levels; d += warps * width) {
+            splitter.levels[d] = {0, d == 0 ? 1 : 0, 0};
+            if (d == 0) splitter.runs[0] = {0, count, 0, 0};
+          }
+          for (int depth = 0; depth < last; ++depth) {
+            team.team_barrier();
+            if (splitter.levels[depth].count == 0) break;
+            splitter.split(depth, rank, warps, Warp<width>{lane});
+          }
+        });
+      });
+}
+
+template <class Exec>
+void split_level(const Exec& exec, const Splitter& splitter, int count, int depth) {
+  const int warps = std::min(divide_up(count, 256), BackendTraits<Exec>::is_gpu ? 4096 : 256);
   for_each_warp<char>(
       "nearfield::obb_tree::split", exec, warps,
       KOKKOS_LAMBDA(int rank, const WarpOf<Exec>& warp, char& /*no_scratch*/) {
-        const int begin = level->begin;
-        const int past = level->end();
-        if (rank == 0 && warp.lane == 0) level[1].begin = past;
-        for (int first = begin + rank * chunk; first < past; first += warps * chunk) {
-          const auto size = [&](int node) { return node < past ? runs[node].count : 0; };
-          int inner = 0;
-          int large = 0;
-          for (int node = first + warp.lane; node < first + chunk; node += warp.width) {
-            warp.claim(size(node) > tuning::leaf_size, inner);
-            warp.claim(size(node) > TreeInProgress::most_fitted_exactly, large);
-          }
-          int taken = 0;
-          if (warp.lane == 0) {
-            taken = Kokkos::atomic_fetch_add(&level[1].count, arity * inner) / arity;
-            if (large != 0) Kokkos::atomic_add(&level->large, large);
-          }
-          taken = warp.from(taken, 0);
-          for (int node = first + warp.lane; node < first + chunk; node += warp.width) {
-            const bool is_inner = size(node) > tuning::leaf_size;
-            const int children = past + arity * warp.claim(is_inner, taken);
-            if (!is_inner) continue;
-            runs[node].children = children;
-            split_range(keys, KeyRange(runs[node]), node, runs + children);
-          }
-        }
+        splitter.split(depth, rank, warps, warp);
       });
 }
 
@@ -64,24 +100,19 @@ void split_level(const Exec& exec, const std::uint64_t* keys, KeyRange* runs, Tr
 template <class Exec>
 std::vector<TreeLevel> split_levels(const Exec& exec, const Array<std::uint64_t, Exec>& keys,
                                     const Array<KeyRange, Exec>& runs, Arena<Exec>& arena) {
-  constexpr int slots = obb_tree_max_depth + 3;
-  const auto levels = arena.template take<TreeLevel>("nearfield::obb_tree::levels", slots);
+  constexpr int deepest = Splitter::most_levels - 1;
+  const auto levels = arena.template take<TreeLevel>("nearfield::obb_tree::levels", deepest + 1);
+  const Splitter splitter{keys.data(), runs.data(), levels.data()};
   const auto count = static_cast<int>(keys.size());
-  Kokkos::parallel_for(
-      "nearfield::obb_tree::root", range(exec, slots), KOKKOS_LAMBDA(int depth) {
-        levels(depth) = {0, depth == 0 ? 1 : 0, 0};
-        if (depth == 0) runs(0) = {0, count, 0, 0};
-      });
+  // While a level has only a thousand nodes or so, a launch would take longer than its work.
+  int depth = count <= 1 << 15 ? deepest : 6;
+  split_top(exec, splitter, count, depth);
 
-  std::vector<TreeLevel> known(slots);
+  std::vector<TreeLevel> known;
   // The host first looks when a tree that is not too lopsided has ended.
-  int look_at = highest_bit(count) * 3 / 4 + 3;
-  std::int64_t most = 1;
-  for (int depth = 0;; look_at = std::min(look_at + 4, slots - 1)) {
-    for (; depth < look_at; ++depth, most = std::min<std::int64_t>(most * arity, count)) {
-      split_level(exec, keys.data(), runs.data(), levels.data() + depth, most);
-    }
-    copy_to_host(exec, levels, known.data());
+  for (int look_at = highest_bit(count) * 3 / 4 + 3;; look_at = std::min(depth + 4, deepest)) {
+    for (; depth < look_at; ++depth) split_level(exec, splitter, count, depth);
+    known = download(exec, levels, 0, deepest + 1);
     if (known[depth].count == 0) break;
   }
   while (known.back().count == 0) known.pop_back();

@@ -35,12 +35,11 @@ static Bulk find_bulk(const Exec& exec, const Facets& facets, int count) {
         const Facet facet = facets[static_cast<int>(share * count >> 32)];
         corners(i) = i % 3 == 0 ? facet.a : i % 3 == 1 ? facet.b : facet.c;
       });
-  exec.fence();
-  const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), corners);
+  const std::vector<Vec3d> on_host = download(exec, corners, 0, chosen);
 
   const auto median = [&](const auto& value_of) {
     std::vector<double> values(chosen);
-    std::transform(on_host.data(), on_host.data() + chosen, values.begin(), value_of);
+    std::transform(on_host.begin(), on_host.end(), values.begin(), value_of);
     std::nth_element(values.begin(), values.begin() + chosen / 2, values.end());
     return values[chosen / 2];
   };
