@@ -59,4 +59,14 @@ struct ObbTree {
   const Box<double>* fine_boxes = nullptr;
 };
 
+/// Never less than the computed squared distance to the nearest triangle below the node: it is that
+/// to a corner of one of them.
+template <class Real>
+NEARFIELD_INLINE Real squared_upper_bound(const ObbTree& tree, const Node& node,
+                                          const Vec3<Real>& point) {
+  const Vec3f apex = tree.triangles[node.central_triangle].triangle.apex;
+  return multiply_add(squared_length(offset_from(apex, point)), 1 + 4 * margin,
+                      least_length * least_length);
+}
+
 }  // namespace nearfield::detail

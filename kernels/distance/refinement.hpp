@@ -45,6 +45,8 @@ class Refinement {
   NEARFIELD_INLINE bool is_empty() const { return active_ == 0; }
   NEARFIELD_INLINE bool has_far_sample() const { return far_ != 0; }
   NEARFIELD_INLINE const Vec3<Real>& points() const { return points_; }
+  NEARFIELD_INLINE const Real& reach() const { return reach_; }
+  NEARFIELD_INLINE const Real& trusted_size() const { return trusted_size_; }
   /// The least distance in double precision so far, in the mesh's units.
   NEARFIELD_INLINE double distance(int i) const { return lanes_[i].distance; }
 
@@ -54,9 +56,12 @@ class Refinement {
     NEARFIELD_KEEP_ROLLED
     while (active_ != 0) {
       search();
-      for (int i = 0; i < elements<Real>; ++i) {
-        if (has(active_, i)) conclude(i);
-      }
+      end_search();
+    }
+  }
+  NEARFIELD_INLINE void end_search() {
+    for (int i = 0; i < elements<Real>; ++i) {
+      if (has(active_, i)) conclude(i);
     }
   }
 

@@ -81,6 +81,12 @@ struct Tolerance {
         max(squared_length(point) * (float_epsilon * float_epsilon), least_length * least_length);
     return by_sign(error - floor * floor, -1.0F, error * (1 / (relative * relative)));
   }
+
+  /// `squared`, or a limit that nothing meets where that is too near.
+  template <class Real>
+  NEARFIELD_INLINE Real unless_too_near(const Real& squared, const Vec3<Real>& point) const {
+    return by_sign(squared_too_near(point) - squared, squared, -1.0F);
+  }
 };
 
 }  // namespace nearfield::detail

@@ -1,6 +1,7 @@
 // Compiled once for each vector path.
 #include "variants/distance/vector_kernels.hpp"
 
+#include "kernels/distance/batch_walk.hpp"
 #include "kernels/distance/cull_brick.hpp"
 #include "kernels/distance/fit.hpp"
 #include "kernels/distance/refining_walk.hpp"
@@ -21,6 +22,14 @@ __attribute__((flatten)) void walk_packets(const Search& search, int brick, int 
     walk_brick<Vector, true>(search, brick, seed, Warp<1>{0}, stack);
   } else {
     walk_brick<Vector, false>(search, brick, seed, Warp<1>{0}, stack);
+  }
+}
+
+__attribute__((flatten)) void walk_batches(const Search& search, int brick, int seed) {
+  if (search.results.closest != nullptr) {
+    walk_brick_in_batches<Vector, true>(search, brick, seed);
+  } else {
+    walk_brick_in_batches<Vector, false>(search, brick, seed);
   }
 }
 
@@ -46,6 +55,7 @@ __attribute__((flatten)) void refine(const Search& search, int brick) {
 
 }  // namespace
 
-const DistanceKernels DistanceKernels::NEARFIELD_PATH{fit, walk_packets, cull, refine};
+const DistanceKernels DistanceKernels::NEARFIELD_PATH{fit, walk_packets, walk_batches, cull,
+                                                      refine};
 
 }  // namespace nearfield::detail

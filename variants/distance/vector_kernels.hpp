@@ -10,6 +10,7 @@ namespace nearfield::detail {
 struct DistanceKernels {
   void (*fit_node)(const TreeInProgress& tree, int index);
   void (*walk_brick)(const Search& search, int brick, int seed, WalkStack& stack);
+  void (*walk_in_batches)(const Search& search, int brick, int seed);
   void (*cull_block)(const Search& search, int block, int* seeds);
   void (*refine_brick)(const Search& search, int brick);
 

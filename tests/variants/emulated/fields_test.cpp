@@ -47,7 +47,7 @@ bool check_culling(const Soup& shape, const SampleGrid& grid, double band) {
 template <class Exec>
 struct AsLargeBatch : TreeHierarchical<Exec> {
   static void answer(const Exec& exec, const ObbTreeArrays<Exec>& arrays, const Query& query) {
-    answer_large_batch(exec, {query, arrays.view()});
+    answer_large_batch(exec, {query, arrays.view()}, 1);
   }
 };
 
@@ -178,7 +178,7 @@ TEMPLATE_TEST_CASE("Warps cull", "", EmulatedGpu<32>, EmulatedGpu<64>) {
 TEMPLATE_TEST_CASE("Warps sort stably", "", EmulatedGpu<32>, EmulatedGpu<64>) {
   seed_lane_order(4);
   std::mt19937_64 engine(3);
-  for (const int count : {2, 33, 65, 1024, 4200}) {
+  for (const int count : {2, 33, 65, 2048, 4200, 66000}) {
     std::vector<std::uint64_t> keys(count);
     for (std::uint64_t& key : keys) key = engine() & 0xff83000000000000;
     std::vector<int> order(count);
