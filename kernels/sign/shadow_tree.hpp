@@ -8,7 +8,7 @@
 namespace nearfield::detail {
 
 /// A full tree with eight children to a node, numbered as in a heap: those of n start at 8 n + 1.
-/// The inner nodes come first. It needs no links, and a walk needs no stack.
+/// The inner nodes come first. It needs no links, and a walk finds its way back up.
 struct EightWayHeap {
   int leaves = 0;
   int inner = 1;
@@ -23,6 +23,26 @@ struct EightWayHeap {
   NEARFIELD_INLINE int place_of(int leaf) const {
     return leaf >= first_deepest ? leaf - first_deepest : leaf - first_deepest + leaves;
   }
+};
+
+/// Up to twelve bytes in registers. A tree of 2^30 leaves needs nine.
+class ByteStack {
+ public:
+  NEARFIELD_INLINE void push(unsigned byte) {
+    older_ = older_ << 8 | static_cast<std::uint32_t>(newer_ >> 56);
+    newer_ = newer_ << 8 | byte;
+  }
+  NEARFIELD_INLINE unsigned pop() {
+    const unsigned byte = newer_ & 255;
+    newer_ = newer_ >> 8 | std::uint64_t{older_} << 56;
+    older_ >>= 8;
+    return byte;
+  }
+  NEARFIELD_INLINE bool has_any_bit() const { return (newer_ | older_) != 0; }
+
+ private:
+  std::uint64_t newer_ = 0;
+  std::uint32_t older_ = 0;
 };
 
 struct ShadowTree {
@@ -40,23 +60,20 @@ struct ShadowTree {
                       static_cast<float>(point.z - origin.z)};
     int node = 0;
     unsigned due = children[0].met_by(row);  // a bit for each child that is still to be visited
-    std::uint64_t due_above = 0;             // a byte for each ancestor, of which there are up to 8
-    while (due != 0 || due_above != 0) {
+    ByteStack due_above;                     // the same for each ancestor
+    while (due != 0 || due_above.has_any_bit()) {
       // Leaves are gathered first. Else the lanes of a warp would each visit theirs alone.
       constexpr int most_leaves = 16;
       int leaves[most_leaves];
       int count = 0;
-      while (count < most_leaves && (due != 0 || due_above != 0)) {
-        for (; due == 0; due_above >>= 8) {
-          due = due_above & 255;
-          node = (node - 1) / 8;
-        }
+      while (count < most_leaves && (due != 0 || due_above.has_any_bit())) {
+        for (; due == 0; node = (node - 1) / 8) due = due_above.pop();
         const int child = 8 * node + 1 + highest_bit(due);
         due ^= 1U << highest_bit(due);
         if (child >= heap.inner) {
           leaves[count++] = child - heap.inner;
         } else {
-          due_above = due_above << 8 | due;
+          due_above.push(due);
           node = child;
           due = children[node].met_by(row);
         }

@@ -123,6 +123,16 @@ TEST_CASE("a row meets few shadows of a tilted cylinder of slivers") {
   check_signs(moved(cylinder(300, 0.8, 1), random_rotation(2)));
 }
 
+TEST_CASE("a walk can keep its place in the deepest tree of shadows") {
+  ByteStack stack;
+  stack.push(200);
+  for (unsigned level = 0; level < 8; ++level) stack.push(level);
+  for (unsigned level = 8; level-- > 0;) CHECK(stack.pop() == level);
+  CHECK(stack.has_any_bit());
+  CHECK(stack.pop() == 200);
+  CHECK_FALSE(stack.has_any_bit());
+}
+
 TEST_CASE("the tree of shadows holds every face, whatever their number") {
   // Nearly every face is a leaf, so the last level of the tree is about full, or barely begun.
   for (const int count : {1, 2, 3, 4, 15, 16, 17, 127, 128, 129}) {
