@@ -1,5 +1,5 @@
-// Eight floats that are computed alike: vector registers on a CPU, eight of a thread's registers on
-// a GPU. Geometry is written once over a type `Real`, which is a float or a Float8.
+// Floats that are computed alike, mostly eight: vector registers on a CPU, and a thread's registers
+// on a GPU. Geometry is written once over a type `Real`, which is a float or such a row of them.
 #pragma once
 
 #include "portability/instructions.hpp"
@@ -7,26 +7,26 @@
 namespace nearfield::detail {
 
 /// `Unit` says what one register holds: see OneFloat below, and portability/vector_unit.hpp.
-template <class Unit>
-struct alignas(32) Float8 {
+template <class Unit, int Count>
+struct alignas(Unit::width > 8 ? 64 : 32) Floats {
   /// The same, but free to round as it likes: for bounds, whose margins allow for that.
-  using Quick = Float8<typename Unit::Quick>;
-  static constexpr int registers = 8 / Unit::width;
+  using Quick = Floats<typename Unit::Quick, Count>;
+  static constexpr int registers = Count / Unit::width;
   typename Unit::Register part[registers];
 
-  Float8() = default;
-  /// A float stands for eight copies of itself.
-  NEARFIELD_INLINE Float8(float value) {  // NOLINT(google-explicit-constructor)
+  Floats() = default;
+  /// A float stands for copies of itself.
+  NEARFIELD_INLINE Floats(float value) {  // NOLINT(google-explicit-constructor)
     NEARFIELD_UNROLL
     for (int r = 0; r < registers; ++r) part[r] = Unit::broadcast(value);
   }
 
   /// `Repeat` copies of `low`, then of `high`, and so on.
   template <int Repeat>
-  NEARFIELD_INLINE static Float8 alternating(float low, float high) {
-    Float8 signs = 0.0F;
+  NEARFIELD_INLINE static Floats alternating(float low, float high) {
+    Floats signs = 0.0F;
     NEARFIELD_UNROLL
-    for (int i = 0; i < 8; ++i) signs.set(i, (i & Repeat) != 0 ? 1 : -1);
+    for (int i = 0; i < Count; ++i) signs.set(i, (i & Repeat) != 0 ? 1 : -1);
     return by_sign(signs, low, high);
   }
 
@@ -38,44 +38,51 @@ struct alignas(32) Float8 {
   }
 
 #define NEARFIELD_ELEMENTWISE(signature, expression)                 \
-  NEARFIELD_INLINE friend Float8 signature {                         \
-    Float8 result;                                                   \
+  NEARFIELD_INLINE friend Floats signature {                         \
+    Floats result;                                                   \
     NEARFIELD_UNROLL                                                 \
     for (int r = 0; r < registers; ++r) result.part[r] = expression; \
     return result;                                                   \
   }
-  NEARFIELD_ELEMENTWISE(operator+(const Float8& a, const Float8& b), a.part[r] + b.part[r])
-  NEARFIELD_ELEMENTWISE(operator-(const Float8& a, const Float8& b), a.part[r] - b.part[r])
-  NEARFIELD_ELEMENTWISE(operator*(const Float8& a, const Float8& b), a.part[r] * b.part[r])
-  NEARFIELD_ELEMENTWISE(multiply_add(const Float8& a, const Float8& b, const Float8& c),
+  NEARFIELD_ELEMENTWISE(operator+(const Floats& a, const Floats& b), a.part[r] + b.part[r])
+  NEARFIELD_ELEMENTWISE(operator-(const Floats& a, const Floats& b), a.part[r] - b.part[r])
+  NEARFIELD_ELEMENTWISE(operator*(const Floats& a, const Floats& b), a.part[r] * b.part[r])
+  NEARFIELD_ELEMENTWISE(multiply_add(const Floats& a, const Floats& b, const Floats& c),
                         Unit::multiply_add(a.part[r], b.part[r], c.part[r]))
   /// Rounded as a Quick would.
-  NEARFIELD_ELEMENTWISE(quick_multiply_add(const Float8& a, const Float8& b, const Float8& c),
+  NEARFIELD_ELEMENTWISE(quick_multiply_add(const Floats& a, const Floats& b, const Floats& c),
                         Unit::Quick::multiply_add(a.part[r], b.part[r], c.part[r]))
-  NEARFIELD_ELEMENTWISE(multiply_subtract(const Float8& a, const Float8& b, const Float8& c),
+  NEARFIELD_ELEMENTWISE(multiply_subtract(const Floats& a, const Floats& b, const Floats& c),
                         Unit::multiply_add(a.part[r], b.part[r], -c.part[r]))
-  NEARFIELD_ELEMENTWISE(min(const Float8& a, const Float8& b), Unit::min(a.part[r], b.part[r]))
-  NEARFIELD_ELEMENTWISE(max(const Float8& a, const Float8& b), Unit::max(a.part[r], b.part[r]))
-  NEARFIELD_ELEMENTWISE(positive_part(const Float8& a), Unit::max(a.part[r], Unit::broadcast(0)))
-  NEARFIELD_ELEMENTWISE(abs(const Float8& a), Unit::abs(a.part[r]))
-  NEARFIELD_ELEMENTWISE(by_sign(const Float8& a, const Float8& negative, const Float8& otherwise),
+  NEARFIELD_ELEMENTWISE(min(const Floats& a, const Floats& b), Unit::min(a.part[r], b.part[r]))
+  NEARFIELD_ELEMENTWISE(max(const Floats& a, const Floats& b), Unit::max(a.part[r], b.part[r]))
+  NEARFIELD_ELEMENTWISE(positive_part(const Floats& a), Unit::max(a.part[r], Unit::broadcast(0)))
+  NEARFIELD_ELEMENTWISE(abs(const Floats& a), Unit::abs(a.part[r]))
+  NEARFIELD_ELEMENTWISE(by_sign(const Floats& a, const Floats& negative, const Floats& otherwise),
                         a.part[r] < 0.0F ? negative.part[r] : otherwise.part[r])
   /// a, where that is at most the limit.
-  NEARFIELD_ELEMENTWISE(unless_above(const Float8& a, const Float8& limit, const Float8& otherwise),
+  NEARFIELD_ELEMENTWISE(unless_above(const Floats& a, const Floats& limit, const Floats& otherwise),
                         a.part[r] <= limit.part[r] ? a.part[r] : otherwise.part[r])
   /// Replaces the bits of `mask` by those of `tag`.
-  NEARFIELD_ELEMENTWISE(tagged(const Float8& a, int mask, int tag),
+  NEARFIELD_ELEMENTWISE(tagged(const Floats& a, int mask, int tag),
                         Unit::tagged(a.part[r], mask, tag))
 #undef NEARFIELD_ELEMENTWISE
 
-  NEARFIELD_INLINE friend float least_element(const Float8& a) {
+  NEARFIELD_INLINE friend float least_element(const Floats& a) {
     typename Unit::Register least = a.part[0];
     for (int r = 1; r < registers; ++r) least = Unit::min(least, a.part[r]);
     return Unit::least_element(least);
   }
 
+  NEARFIELD_INLINE friend float greatest_element(const Floats& a) {
+    float most = a[0];
+    NEARFIELD_UNROLL
+    for (int i = 1; i < Count; ++i) most = detail::max(most, a[i]);
+    return most;
+  }
+
   /// Bit i says whether a[i] <= b[i].
-  NEARFIELD_INLINE friend unsigned at_most(const Float8& a, const Float8& b) {
+  NEARFIELD_INLINE friend unsigned at_most(const Floats& a, const Floats& b) {
     unsigned bits = 0;
     NEARFIELD_UNROLL
     for (int r = 0; r < registers; ++r) {
@@ -84,6 +91,9 @@ struct alignas(32) Float8 {
     return bits;
   }
 };
+
+template <class Unit>
+using Float8 = Floats<Unit, 8>;
 
 NEARFIELD_INLINE float quick_multiply_add(float a, float b, float c) {
   return multiply_add(a, b, c);
@@ -122,12 +132,12 @@ constexpr int elements = sizeof(Real) / sizeof(float);
 
 NEARFIELD_INLINE float element(float real, int /*i*/) { return real; }
 NEARFIELD_INLINE void set_element(float& real, int /*i*/, float value) { real = value; }
-template <class Unit>
-NEARFIELD_INLINE float element(const Float8<Unit>& real, int i) {
+template <class Unit, int Count>
+NEARFIELD_INLINE float element(const Floats<Unit, Count>& real, int i) {
   return real[i];
 }
-template <class Unit>
-NEARFIELD_INLINE void set_element(Float8<Unit>& real, int i, float value) {
+template <class Unit, int Count>
+NEARFIELD_INLINE void set_element(Floats<Unit, Count>& real, int i, float value) {
   real.set(i, value);
 }
 

@@ -27,6 +27,13 @@
 #define NEARFIELD_KEEP_ROLLED
 #endif
 
+// For a short loop whose steps share work, which the compiler sees only once they are side by side.
+#if defined(NEARFIELD_ON_GPU) || defined(__clang__)
+#define NEARFIELD_ALWAYS_UNROLL _Pragma("unroll")
+#else
+#define NEARFIELD_ALWAYS_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 // For a loop over a pack. GCC would unroll so short a loop first, and then fail to vectorise it.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(NEARFIELD_ON_GPU)
 #define NEARFIELD_KEEP_AS_VECTOR _Pragma("GCC unroll 1")
@@ -102,6 +109,15 @@ NEARFIELD_INLINE bool loads_are_dear() {
   return false;
 #endif
 }
+
+/// How to hold a record that is about to be read whole. A GPU copies it, with a few wide loads. A
+/// CPU reads each member where it lies.
+template <class T>
+#if defined(NEARFIELD_ON_GPU)
+using Fetched = const T;
+#else
+using Fetched = const T&;
+#endif
 
 /// Reads once what other threads may be writing. On a GPU it may give an earlier value.
 NEARFIELD_INLINE int load_cached(const int* address) {
@@ -192,10 +208,9 @@ NEARFIELD_INLINE int count_bits(std::uint64_t bits) {
 }
 
 #if !defined(NEARFIELD_ON_GPU)
-/// The places of the set bits of each byte, as 16-bit numbers.
+/// The places of the set bits of each byte.
 struct BitPlaces {
-  using Row = std::uint16_t __attribute__((vector_size(16)));
-  std::uint16_t of[256][8] = {};
+  alignas(32) unsigned of[256][8] = {};
 
   constexpr BitPlaces() {
     for (int byte = 0; byte < 256; ++byte) {
@@ -211,12 +226,11 @@ inline constexpr BitPlaces bit_places;
 /// Writes `base` + the place of each set bit of `byte`. A CPU thread with no other lanes beside it
 /// always writes eight, in one go.
 template <int Width>
-NEARFIELD_INLINE void append_bits(unsigned byte, int base, std::uint16_t* out) {
+NEARFIELD_INLINE void append_bits(unsigned byte, unsigned base, unsigned* __restrict__ out) {
 #if !defined(NEARFIELD_ON_GPU)
   if constexpr (Width == 1) {
-    const auto row =
-        bit_cast<BitPlaces::Row>(bit_places.of[byte]) + static_cast<std::uint16_t>(base);
-    __builtin_memcpy(out, &row, sizeof(row));
+    NEARFIELD_KEEP_AS_VECTOR
+    for (int k = 0; k < 8; ++k) out[k] = base + bit_places.of[byte][k];
     return;
   }
 #endif
@@ -408,6 +422,24 @@ struct LaneInstructions {
       __builtin_amdgcn_wave_barrier();
     }
 #endif
+  }
+
+  NEARFIELD_INLINE static int running_sum(int value, [[maybe_unused]] int lane) {
+    NEARFIELD_UNROLL
+    for (int step = 1; step < Width; step *= 2) {
+#if defined(__CUDA_ARCH__)
+      // The shuffle itself tells whether there is such a lane, which halves the instructions.
+      asm volatile(
+          "{ .reg .pred p; .reg .b32 r; shfl.sync.up.b32 r|p, %0, %1, 0, -1; @p add.s32 %0, %0, r; "
+          "}"
+          : "+r"(value)
+          : "r"(step));
+#else
+      const int earlier = from(value, (lane - step) & (Width - 1));
+      if (lane >= step) value += earlier;
+#endif
+    }
+    return value;
   }
 
   NEARFIELD_INLINE static int reduce_max(int value, [[maybe_unused]] int lane) {

@@ -92,5 +92,34 @@ struct QuickVectorUnit : VectorUnit {
 #endif
 };
 
+/// For sixteen floats.
+#if defined(__AVX512F__)
+struct WideVectorUnit {
+  using Quick = WideVectorUnit;
+  static constexpr int width = 16;
+  using Register = float __attribute__((vector_size(64)));
+
+  NEARFIELD_INLINE static Register broadcast(float value) { return value - Register{}; }
+  NEARFIELD_INLINE static float get(const Register& a, int i) { return a[i]; }
+  NEARFIELD_INLINE static void set(Register& a, int i, float value) { a[i] = value; }
+  NEARFIELD_INLINE static Register multiply_add(Register a, Register b, Register c) {
+    return a * b + c;
+  }
+  NEARFIELD_INLINE static Register abs(Register a) { return _mm512_abs_ps(a); }
+  // The forms with a mask, since GCC 12 warns of its own headers for those without.
+  NEARFIELD_INLINE static Register min(Register a, Register b) {
+    return _mm512_maskz_min_ps(0xffff, a, b);
+  }
+  NEARFIELD_INLINE static Register max(Register a, Register b) {
+    return _mm512_maskz_max_ps(0xffff, a, b);
+  }
+  NEARFIELD_INLINE static unsigned at_most(Register a, Register b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+  }
+};
+#else
+using WideVectorUnit = VectorUnit;
+#endif
+
 }  // namespace
 }  // namespace nearfield::detail

@@ -31,14 +31,7 @@ struct Warp {
   NEARFIELD_INLINE int reduce_max(int value) const { return Lanes::reduce_max(value, lane); }
 
   /// The sum of `value` over this lane and those before it.
-  NEARFIELD_INLINE int running_sum(int value) const {
-    NEARFIELD_UNROLL
-    for (int step = 1; step < Width; step *= 2) {
-      const int earlier = from(value, (lane - step) & (Width - 1));
-      if (lane >= step) value += earlier;
-    }
-    return value;
-  }
+  NEARFIELD_INLINE int running_sum(int value) const { return Lanes::running_sum(value, lane); }
 
   /// How many of the lanes in `votes` come before this one.
   NEARFIELD_INLINE int rank(std::uint64_t votes) const {

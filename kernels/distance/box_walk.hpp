@@ -34,7 +34,7 @@ struct AabbTree {
   const int* triangle_ids;  ///< each triangle's place in the mesh
 };
 
-NEARFIELD_INLINE TestsMade search(const AabbTree& tree, const Vec3f& point,
+NEARFIELD_INLINE TestsMade search(const AabbTree& tree, const Vec3f& point, bool to_vertices,
                                   Nearest<float>& nearest) {
   struct Visit {
     int node;
@@ -47,7 +47,7 @@ NEARFIELD_INLINE TestsMade search(const AabbTree& tree, const Vec3f& point,
   while (true) {
     if (const int leaf = now.node - (tree.leaves - 1); leaf >= 0) {
       ++made.triangles;
-      nearest.offer(squared_distance(tree.triangles[leaf], point),
+      nearest.offer(squared_distance(tree.triangles[leaf], point, to_vertices),
                     [&](int) { return tree.triangle_ids[leaf]; });
     } else {
       made.nodes += 2;

@@ -4,23 +4,10 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "kernels/distance/nearest.hpp"
 #include "kernels/distance/parts.hpp"
-#include "kernels/distance/walk.hpp"
 
 namespace nearfield::detail {
-
-/// Answers the brick at `corner` of the window, when the band has left it no candidate.
-template <int Width>
-NEARFIELD_INLINE void store_beyond_band(const Search& search, const Vec3i& corner,
-                                        const Warp<Width>& warp) {
-  const Window window = search.samples.window;
-  const Query query = search;
-  NEARFIELD_KEEP_ROLLED
-  for (int i = warp.lane; i < brick_size; i += Width) {
-    const Vec3i local = corner + Vec3i{i & 3, i >> 2 & 3, i >> 4};
-    if (within(local, window.shape)) query.store_beyond_band(window.offset(local));
-  }
-}
 
 /// For a warp, whose lanes may work on the same cell at once. The bits of a distance order as it
 /// does, so with the triangle's id below them one atomic minimum keeps both.
@@ -29,19 +16,21 @@ class CellAnswers {
  public:
   NEARFIELD_INLINE void clear(float squared_reach, const Cube<brick_side>& /*cube*/,
                               const Warp<Width>& warp) {
-    for (int i = warp.lane; i < brick_size; i += Width) keys_[i] = key(squared_reach, INT_MAX);
+    NEARFIELD_UNROLL
+    for (int i = 0; i < 8 * columns; i += Width) {
+      keys_[i + warp.lane] = key(squared_reach, INT_MAX);
+    }
   }
 
-  NEARFIELD_INLINE void offer(const ObbTree& tree, int triangle, int cell,
+  NEARFIELD_INLINE void offer(const Search& search, int triangle, int cell,
                               const Cube<brick_side>& cube, const Warp<Width>& warp) {
-    // Each lane takes the samples in an order of its own, so that few meet at one address.
-    const int mirror = warp.lane % 8;
-    const Real8 squared = squared_distance(Triangle(tree.triangles[triangle].triangle),
-                                           cube.cell<Real8>(cell, mirror));
+    const ObbTree& tree = search.tree;
+    const Real8 squared = squared_distance(tree.triangles[triangle].triangle,
+                                           cube.corners<Real8>(cell), search.to_vertices);
     const int id = TrackIds ? tree.triangle_ids[triangle] : 0;
+    Key* own = keys_ + (8 * (warp.lane & (copies - 1)) + cell);
     NEARFIELD_UNROLL
-    for (int i = 0; i < 8; ++i)
-      lower_atomically(keys_[(8 * cell + mirror) ^ i], key(squared[i], id));
+    for (int i = 0; i < 8; ++i) lower_atomically(own[i * columns], key(squared[i], id));
   }
 
   NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner,
@@ -49,11 +38,13 @@ class CellAnswers {
     const Window& window = search.samples.window;
     NEARFIELD_KEEP_ROLLED
     for (int i = warp.lane; i < brick_size; i += Width) {
-      const Vec3i local = corner + octant(i / 8) * cell_side + octant(i);
+      const Vec3i local = corner + octant(i) * cell_side + octant(i / 8);
       if (!within(local, window.shape)) continue;
-      search.store(window.offset(local),
-                   bit_cast<float>(static_cast<unsigned>(keys_[i] >> id_bits)),
-                   static_cast<int>(keys_[i] & INT_MAX));
+      const Key* own = keys_ + (i / 8 * columns + i % 8);
+      Key least = own[0];
+      for (int copy = 1; copy < copies; ++copy) least = min(least, own[8 * copy]);
+      search.store(window.offset(local), bit_cast<float>(static_cast<unsigned>(least >> id_bits)),
+                   static_cast<int>(least & INT_MAX));
     }
   }
 
@@ -65,7 +56,10 @@ class CellAnswers {
     return Key{bit_cast<unsigned>(squared)} << id_bits | (TrackIds ? id : 0);
   }
 
-  Key keys_[brick_size];
+  /// Lanes use different copies of the answers, so that few meet at one address.
+  static constexpr int copies = 4;
+  static constexpr int columns = 8 * copies;
+  Key keys_[8 * columns];  // by sample, copy and cell
 };
 
 /// For a lone CPU thread, with a cell in each vector.
@@ -75,15 +69,17 @@ class CellAnswers<Real8, 1, TrackIds> {
   NEARFIELD_INLINE void clear(float squared_reach, const Cube<brick_side>& cube,
                               const Warp<1>& /*lone*/) {
     for (int cell = 0; cell < 8; ++cell) {
-      samples_[cell] = cube.cell<Real8>(cell);
+      samples_[cell] = cube.corners<Real8>(cell);
       nearest_[cell] = Nearest<Real8, TrackIds>(squared_reach);
     }
   }
 
-  NEARFIELD_INLINE void offer(const ObbTree& tree, int triangle, int cell,
+  NEARFIELD_INLINE void offer(const Search& search, int triangle, int cell,
                               const Cube<brick_side>& /*cube*/, const Warp<1>& /*lone*/) {
-    nearest_[cell].offer(squared_distance(tree.triangles[triangle].triangle, samples_[cell]),
-                         [&](int) { return tree.triangle_ids[triangle]; });
+    const ObbTree& tree = search.tree;
+    const Real8 squared =
+        squared_distance(tree.triangles[triangle].triangle, samples_[cell], search.to_vertices);
+    nearest_[cell].offer(squared, [&](int) { return tree.triangle_ids[triangle]; });
   }
 
   NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner,

@@ -8,10 +8,20 @@
 
 namespace nearfield::detail {
 
-/// What a sample is measured against. A BatchCuller measures the centre of a cube of samples
-/// instead, and compares the result with a witness.
-enum class Test { box, node, triangle, batched_node, batched_triangle };
-constexpr int test_kinds = static_cast<int>(Test::batched_triangle) + 1;
+/// What is measured, and from where.
+enum class Test {
+  // From samples, each by itself:
+  box,
+  node,
+  triangle,
+  // From the centres of a cube's eight parts, for the witness rule:
+  batched_node,
+  batched_triangle,
+  corner_triangle,  ///< from a brick's corners, for the corner rule
+  cell_triangle,    ///< from a cell's eight samples
+  brick_triangle,   ///< from all the samples of a brick
+};
+constexpr int test_kinds = static_cast<int>(Test::brick_triangle) + 1;
 
 /// Cores add to different copies, so that they do not queue for one cache line.
 struct alignas(cache_line_bytes) Counts {

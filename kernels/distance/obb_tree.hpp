@@ -9,7 +9,8 @@
 
 namespace nearfield::detail {
 
-constexpr int arity = 4;
+constexpr int arity_bits = 2;
+constexpr int arity = 1 << arity_bits;
 /// A level takes two of the 64 bits of a key and the 29 of its place, or one and half the
 /// triangles.
 constexpr int obb_tree_max_depth = 61;

@@ -1,5 +1,5 @@
-// Cubes of samples, each made of eight smaller ones: a block of bricks, a brick of cells, a cell of
-// samples.
+// Cubes of samples, each made of eight smaller ones: a region of blocks, a block of bricks, a brick
+// of cells, a cell of samples.
 #pragma once
 
 #include "kernels/distance/search.hpp"
@@ -9,7 +9,13 @@
 namespace nearfield::detail {
 
 static_assert(block_side == 2 * brick_side);
+constexpr int region_side = 2 * block_side;
 constexpr int cell_side = 2;
+
+/// The first sample of a cube in the window, by its number.
+NEARFIELD_INLINE Vec3i corner_of(const Window& window, int side, int cube) {
+  return cubes_of(window, side).local(static_cast<unsigned>(cube)) * side;
+}
 
 /// Where the eight parts of a cube lie.
 struct Parts {
@@ -58,14 +64,15 @@ class Cube {
     return {low, high, half, ::sqrtf(squared_length(half))};
   }
 
-  /// The samples of a brick's cell. The i-th is at octant(i ^ mirror).
+  NEARFIELD_INLINE Vec3f at(const Vec3i& index) const {
+    return {diagonal_[index.x].x, diagonal_[index.y].y, diagonal_[index.z].z};
+  }
+
+  /// The samples at the corners of a part, which are all that a cell has.
   template <class Real8>
-  NEARFIELD_INLINE Vec3<Real8> cell(int cell, int mirror = 0) const {
-    const auto at = [&](int sample) {
-      const Vec3i index = octant(cell) * cell_side + octant(sample ^ mirror);
-      return Vec3f{diagonal_[index.x].x, diagonal_[index.y].y, diagonal_[index.z].z};
-    };
-    return Parts{at(0), at(7), {}, 0}.centres<Real8>();
+  NEARFIELD_INLINE Vec3<Real8> corners(int part) const {
+    const Vec3i first = octant(part) * (Side / 2);
+    return Parts{at(first), at(first + octant(7) * (Side / 2 - 1)), {}, 0}.centres<Real8>();
   }
 
  private:

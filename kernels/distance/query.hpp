@@ -18,6 +18,7 @@ struct Query {
   Frame frame;
   Tolerance tolerance;
   Facets mesh;
+  bool to_vertices = false;  ///< whether every triangle is a lone vertex
 
   NEARFIELD_INLINE Vec3f point(std::int64_t offset) const {
     return frame.local(samples.position(offset));

@@ -31,6 +31,9 @@ struct Search : Query {
   ObbTree tree;
   const int* point_order = nullptr;  ///< of a list of points; null for the order given
 
+  /// Whether the blocks that are neighbours in the window are neighbours in space.
+  bool has_regions() const { return samples.blocks == nullptr; }
+
   NEARFIELD_INLINE std::int64_t bricks() const {
     return samples.on_grid() ? cubes_of(samples.window, brick_side).size()
                              : divide_up<std::int64_t>(samples.count(), brick_size);

@@ -39,7 +39,7 @@ NEARFIELD_INLINE float size_of(const Triangle& t) { return max(t.left.length, t.
 
 NEARFIELD_INLINE Side<float> side_to(double across, double height) {
   const double length = ::sqrt(across * across + height * height);
-  if (length == 0) return {1, 0, 0};
+  if (length == 0) return {0, 1, 0};
   const double inverse = 1 / length;
   return {static_cast<float>(::fabs(across) * inverse), static_cast<float>(height * inverse),
           static_cast<float>(length)};
@@ -102,6 +102,19 @@ NEARFIELD_INLINE Real squared_distance(const Triangle& triangle, const Vec3<Real
   const Real outside = positive_part(p.out_of_side);
   return multiply_add(outside, outside,
                       squared_length<Real>({p.w, p.past_base, p.along_side - p.on_side}));
+}
+
+/// The same, but quicker if the triangle is known to be a lone vertex. Its axes are then x, y and
+/// z, and this order of the sum gives the very same bits.
+template <class Real>
+NEARFIELD_INLINE Real squared_distance(const Triangle& triangle, const Vec3<Real>& point,
+                                       bool is_vertex) {
+  if (is_vertex) {
+    const Vec3<Real> offset = offset_from(triangle.apex, point);
+    return squared_length<Real>({offset.z, offset.y, offset.x});
+  }
+  Fetched<Triangle> whole = triangle;
+  return squared_distance(whole, point);
 }
 
 NEARFIELD_INLINE Vec3f closest_point(const Triangle& triangle, const Vec3f& point) {

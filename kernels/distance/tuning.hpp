@@ -11,8 +11,11 @@
 #ifndef NEARFIELD_GPU_SHORTLIST
 #define NEARFIELD_GPU_SHORTLIST 256
 #endif
-#ifndef NEARFIELD_GPU_BATCH
-#define NEARFIELD_GPU_BATCH 64
+#ifndef NEARFIELD_CPU_LIGHT
+#define NEARFIELD_CPU_LIGHT 256
+#endif
+#ifndef NEARFIELD_GPU_LIGHT
+#define NEARFIELD_GPU_LIGHT 256
 #endif
 #ifndef NEARFIELD_GPU_QUEUE
 #define NEARFIELD_GPU_QUEUE 256
@@ -34,17 +37,28 @@ constexpr int leaf_size = NEARFIELD_LEAF_SIZE;
 constexpr int team_warps = NEARFIELD_GPU_TEAM_WARPS;
 constexpr int resident_threads = 32 * NEARFIELD_GPU_RESIDENT_WARPS;
 
+/// A candidate may become a witness if it seems nearer by this share of a part's squared radius.
+constexpr float least_gain = 0.125F;
+/// A list that has room to open only fewer nodes than this counts as full.
+constexpr int fewest_opened = 16;
+/// No list holds a level of more nodes: a power of two.
+constexpr int longest_batch = 4096;
+
 /// The lengths of the lists, for a warp of `Width` lanes.
 template <int Width>
 struct Lists {
-  /// The most nodes that a block hands to its bricks: a power of two.
+  /// The most nodes that a region hands to its blocks, or a block to its bricks: a power of two.
   static constexpr int shortlist = Width == 1 ? NEARFIELD_CPU_SHORTLIST : NEARFIELD_GPU_SHORTLIST;
-  /// Candidates that are measured together before any is culled: at most 256.
-  static constexpr int batch = Width == 1 ? 256 : NEARFIELD_GPU_BATCH;
+  /// Triangles that are measured together before any is culled: one for each lane of a warp.
+  static constexpr int batch = Width == 1 ? 256 : Width;
+  /// The same for a brick's nodes.
+  static constexpr int node_batch = Width == 1 ? 256 : 64;
+  /// The most triangles of a light block: at most 256.
+  static constexpr int light = Width == 1 ? NEARFIELD_CPU_LIGHT : NEARFIELD_GPU_LIGHT;
   /// Groups of nodes that a brick can hold, a power of two. Past it, the brick walks the tree.
   static constexpr int queue = Width == 1 ? 1024 : NEARFIELD_GPU_QUEUE;
-  /// Triangles that can wait for their turn.
-  static constexpr int triangles = batch * leaf_size + 2 * batch;
+  /// Triangles that can wait for their turn in a brick.
+  static constexpr int triangles = node_batch * leaf_size + batch;
 };
 
 }  // namespace nearfield::detail::tuning

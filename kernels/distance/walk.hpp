@@ -30,7 +30,8 @@ class FloatPacket {
       : points_(points),
         nearest_(min(search.tolerance.squared_too_far(points), search.squared_reach())),
         too_near_(search.tree.fine_boxes != nullptr ? search.tolerance.squared_too_near(points)
-                                                    : Real(-1.0F)) {}
+                                                    : Real(-1.0F)),
+        to_vertices_(search.to_vertices) {}
 
   NEARFIELD_INLINE NodeTest<float> test(const ObbTree& tree, int node) const {
     const Real bound = squared_distance(tree.nodes[node], points_);
@@ -38,7 +39,7 @@ class FloatPacket {
   }
   NEARFIELD_INLINE void measure(const ObbTree& tree, NodeRef leaf) {
     for (int t = leaf.first; t < leaf.first + leaf.triangles; ++t) {
-      nearest_.offer(squared_distance(tree.triangles[t].triangle, points_),
+      nearest_.offer(squared_distance(tree.triangles[t].triangle, points_, to_vertices_),
                      [&](int) { return tree.triangle_ids[t]; });
     }
     searching_ = ~at_most(nearest_.squared, too_near_);
@@ -51,6 +52,7 @@ class FloatPacket {
   Vec3<Real> points_;
   Nearest<Real, TrackIds> nearest_;
   Real too_near_;
+  bool to_vertices_;
   unsigned searching_ = ~0U;
 };
 

@@ -39,6 +39,7 @@ class Witnesses {
     limit_.set(part, squared + 2 * reach * (witness.error + margin * reach));
     per_radius_.set(part, 2 * max_component(parts.half) + 2 * margin * (reach + parts.radius));
     squared_cap_.set(part, cap * cap);
+    reach_[part] = reach;
     error_[part] = witness.error;
     triangle_[part] = witness.triangle;
   }
@@ -63,6 +64,15 @@ class Witnesses {
     return at_most(distance, allowed) | (candidate.radius > parts.radius * (2 / margin) ? 0xff : 0);
   }
 
+  /// Whether a part may need a triangle, given its squared `distance` from the part's `corners`.
+  /// What loses to the witness at all eight loses everywhere between them.
+  NEARFIELD_INLINE bool may_need_at(int part, const Vec3<Real8>& corners, const Real8& distance,
+                                    const L1Ball& triangle) const {
+    const float error = error_[part] + margin * (reach_[part] + triangle.radius);
+    const Real8 to_witness = squared_length(offset_from(get(part).point, corners));
+    return least_element(distance - to_witness) <= error * (2 * reach_[part] + error);
+  }
+
   /// A bit for each part whose samples may be within the witness's distance, and within the band,
   /// of a node with this `bound`.
   NEARFIELD_INLINE unsigned may_reach(const Real8& bound) const {
@@ -72,6 +82,7 @@ class Witnesses {
  private:
   Vec3<Real8> point_;
   Real8 squared_, limit_, per_radius_, squared_cap_;
+  float reach_[8];  // no sample is farther from the witness's triangle
   float error_[8];
   int triangle_[8];
 };

@@ -141,17 +141,16 @@ TEST_CASE("No bound exceeds the computed distance to a triangle under it") {
     // A root, four nodes and sixteen leaves of two triangles.
     const Vec3f place = dice.offset(dice.size(-6, -0.5));
     const float size = dice.size(-7, -1);
-    Corners corners[32];
+    PaddedCorners corners[32];
     for (Corners& t : corners) t = dice.triangle(place, size);
     if (round % 2 == 0) {
       for (Corners& t : corners) t.a.z = t.b.z = t.c.z = place.z;
     }
     Node nodes[21];
-    for (int n = 20; n >= 0; --n) {
-      const NodeRef ref = n < 5 ? NodeRef{4 * n + 1, 0} : NodeRef{2 * (n - 5), 2};
-      const int central_triangle = n < 5 ? nodes[ref.first].central_triangle : ref.first;
-      nodes[n] = fit_box<Eight>(nodes, corners, {{}, {}, {}, {}, central_triangle, ref});
-    }
+    KeyRange runs[21] = {{0, 32, 1, 0}};
+    for (int n = 1; n < 5; ++n) runs[n] = {8 * (n - 1), 8, 4 * n + 1, 0};
+    for (int n = 5; n < 21; ++n) runs[n] = {2 * (n - 5), 2, 0, (n - 1) / 4};
+    for (int n = 20; n >= 0; --n) fit_node<Eight>({runs, corners, nodes}, n, Warp<1>{0});
 
     for (int t = 0; t < 32; ++t) {
       const Vec3f point = corners[t].b + dice.offset(size * dice.size(-6, 5));
@@ -168,10 +167,11 @@ TEST_CASE("No bound exceeds the computed distance to a triangle under it") {
   CHECK(useful > 2000 * 96 / 4);
 }
 
-TEST_CASE("A witness drops a triangle only if it is nearer at every corner of the part") {
+TEST_CASE("A witness drops a triangle only if it is nearer at every sample of the part") {
   Dice dice;
   int wrong = 0;
   int dropped = 0;
+  int dropped_by_corners = 0;
   for (int round = 0; round < 40000; ++round) {
     const Vec3f place = dice.offset(dice.size(-6, -0.5));
     const float size = dice.size(-6, -1);
@@ -191,17 +191,39 @@ TEST_CASE("A witness drops a triangle only if it is nearer at every corner of th
     const Witness witness = witness_on({nullptr, nullptr, &bounded, nullptr, nullptr}, 0, centre);
     for (int i = 0; i < 8; ++i) witnesses.set(i, witness, part, INFINITY);
     const Triangle candidate = make_triangle(other);
-    if (witnesses.may_need(squared_distance(candidate, centre), l1_ball_around(other), part) != 0)
-      continue;
-    dropped += 1;
-    const Vec3<Eight> corners = Parts{low, high, {}, 0}.centres<Eight>();
-    wrong += at_most(squared_distance(candidate, corners),
-                     squared_distance(bounded.triangle, corners)) != 0
-                 ? 1
-                 : 0;
+    const L1Ball ball = l1_ball_around(other);
+    const auto samples = [&](float inset) {
+      const Vec3f step = (high - low) * inset;
+      return Parts{low + step, high - step, {}, 0}.centres<Eight>();
+    };
+    const bool by_centre = witnesses.may_need(squared_distance(candidate, centre), ball, part) == 0;
+    const bool by_corners =
+        !witnesses.may_need_at(0, samples(0), squared_distance(candidate, samples(0)), ball);
+    dropped += by_centre ? 1 : 0;
+    dropped_by_corners += by_corners ? 1 : 0;
+    if (!by_centre && !by_corners) continue;
+    for (const float inset : {0.0F, 1.0F / 3}) {
+      const unsigned wins = at_most(squared_distance(candidate, samples(inset)),
+                                    squared_distance(bounded.triangle, samples(inset)));
+      wrong += wins != 0 ? 1 : 0;
+    }
   }
   CHECK(wrong == 0);
   CHECK(dropped > 4000);
+  CHECK(dropped_by_corners > dropped);
+}
+
+TEST_CASE("The test for a lone vertex gives the bits of the test for a triangle") {
+  Dice dice;
+  int different = 0;
+  for (int round = 0; round < 10000; ++round) {
+    const Vec3f vertex = dice.offset(dice.size(-6, 0));
+    const Triangle triangle = make_triangle({vertex, vertex, vertex});
+    const Vec3f point = vertex + dice.offset(dice.size(-8, 4));
+    different +=
+        squared_distance(triangle, point, true) != squared_distance(triangle, point) ? 1 : 0;
+  }
+  CHECK(different == 0);
 }
 
 TEST_CASE("A row crosses a tilted sliver within the floor of exactness, so signs hold down to it") {

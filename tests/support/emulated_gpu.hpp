@@ -52,6 +52,12 @@ struct EmulatedLanes {
 
   __attribute__((noinline)) static void sync() { meet_warp(__builtin_return_address(0)); }
 
+  __attribute__((noinline)) static int running_sum(int value, int lane) {
+    const std::uint64_t* all = meet_warp(__builtin_return_address(0), value);
+    for (int before = 0; before < lane; ++before) value += static_cast<int>(all[before]);
+    return value;
+  }
+
   __attribute__((noinline)) static int reduce_max(int value, int /*lane*/) {
     const std::uint64_t* all = meet_warp(__builtin_return_address(0), value);
     for (int lane = 0; lane < Width; ++lane) value = std::max(value, static_cast<int>(all[lane]));

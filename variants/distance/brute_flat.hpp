@@ -21,7 +21,8 @@ struct BruteFlat {
           const Vec3f point = query.point(sample);
           Nearest<float> nearest(query.squared_reach());
           for (int t = 0; t < count; ++t) {
-            nearest.offer(squared_distance(triangles(t), point), [&](int) { return t; });
+            const float squared = squared_distance(triangles(t), point, query.to_vertices);
+            nearest.offer(squared, [&](int) { return t; });
           }
           query.results.counter.add(Test::triangle, count);
           query.store(sample, nearest.squared, nearest.id[0]);

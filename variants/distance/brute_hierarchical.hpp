@@ -35,8 +35,8 @@ struct BruteHierarchical {
             Kokkos::parallel_reduce(
                 Kokkos::ThreadVectorRange(team, count),
                 [&](int t, std::int64_t& least) {
-                  const int bits = bit_cast<int>(squared_distance(triangles(t), point));
-                  least = min(least, std::int64_t{bits} << 32 | t);
+                  const float squared = squared_distance(triangles(t), point, query.to_vertices);
+                  least = min(least, std::int64_t{bit_cast<int>(squared)} << 32 | t);
                 },
                 Kokkos::Min<std::int64_t>(best));
             Kokkos::single(Kokkos::PerThread(team), [&] {

@@ -50,7 +50,7 @@ struct BruteTeam {
             team.team_barrier();
             for (int s = 0; s < samples_per_thread; ++s) {
               for (int t = 0; t < filled; ++t) {
-                nearest[s].offer(squared_distance(tile.triangles[t], points[s]),
+                nearest[s].offer(squared_distance(tile.triangles[t], points[s], query.to_vertices),
                                  [&](int) { return first + t; });
               }
             }

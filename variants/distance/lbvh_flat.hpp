@@ -55,7 +55,7 @@ struct LbvhFlat {
         "nearfield::distance::lbvh_flat", uneven_range(exec, query.samples.count()),
         KOKKOS_LAMBDA(std::int64_t sample) {
           Nearest<float> nearest(query.squared_reach());
-          const TestsMade made = search(tree, query.point(sample), nearest);
+          const TestsMade made = search(tree, query.point(sample), query.to_vertices, nearest);
           query.store(sample, nearest.squared, nearest.id[0]);
           if (Counted) {
             query.results.counter.add(Test::box, made.nodes);

@@ -62,7 +62,12 @@ class VariantSolver final : public Solver {
  private:
   Query query_of(const Samples& samples, const Results& results) const {
     const Tolerance tolerance = primitives_.tolerance(samples, structure_.largest_triangle);
-    return {samples, results, primitives_.frame(), tolerance, primitives_.facets()};
+    return {samples,
+            results,
+            primitives_.frame(),
+            tolerance,
+            primitives_.facets(),
+            structure_.largest_triangle == 0};
   }
 
   Exec exec_;

@@ -3,7 +3,9 @@
 
 #include "kernels/distance/batch_walk.hpp"
 #include "kernels/distance/cull_brick.hpp"
+#include "kernels/distance/cull_tree.hpp"
 #include "kernels/distance/fit.hpp"
+#include "kernels/distance/light_block.hpp"
 #include "kernels/distance/refining_walk.hpp"
 #include "portability/vector_unit.hpp"
 
@@ -11,6 +13,7 @@ namespace nearfield::detail {
 namespace {
 
 using Vector = Float8<VectorUnit>;
+using Plane = Floats<WideVectorUnit, brick_side * brick_side>;
 
 __attribute__((flatten)) void fit(const TreeInProgress& tree, int index) {
   fit_node<Vector>(tree, index, Warp<1>{0});
@@ -33,19 +36,49 @@ __attribute__((flatten)) void walk_batches(const Search& search, int brick, int 
   }
 }
 
-__attribute__((flatten)) void cull(const Search& search, int block, int* seeds) {
-  const Warp<1> lone{0};
-  Shortlist<1> list;
-  BlockScratch<Vector::Quick, 1> block_scratch;
-  cull_block(search, block, lone, block_scratch, list);
-  BrickScratch<Vector, 1, true> with_ids;
-  BrickScratch<Vector, 1, false> without_ids;
+constexpr Warp<1> lone{0};
+
+template <int Side>
+__attribute__((flatten, noinline)) void fill_list(const Search& search, const Share<1>& cube,
+                                                  Shortlist<1>& list) {
+  TreeScratch<Vector::Quick, Side, 1> scratch;
+  cull_tree(search, cube, lone, scratch, list);
+}
+
+__attribute__((flatten, noinline)) bool try_light(const Search& search, const Share<1>& block) {
+  LightScratch<Vector::Quick, 1> scratch;
+  return search.results.closest != nullptr
+             ? answer_if_light<true, Plane>(search, block, lone, scratch)
+             : answer_if_light<false, Plane>(search, block, lone, scratch);
+}
+
+template <bool TrackIds>
+__attribute__((flatten, noinline)) void cull_bricks(const Search& search, const Shortlist<1>& list,
+                                                    int* seeds) {
+  BrickScratch<Vector, 1, TrackIds> scratch;
   for (int brick = 0; brick < 8; ++brick) {
-    if (search.results.closest != nullptr) {
-      cull_brick(search, list, block, brick, lone, with_ids, seeds);
-    } else {
-      cull_brick(search, list, block, brick, lone, without_ids, seeds);
-    }
+    cull_brick(search, Share<1>::of_part(list, brick, brick_side), lone, scratch, seeds);
+  }
+}
+
+void cull_block(const Search& search, const Share<1>& block, int* seeds) {
+  Shortlist<1> list;
+  fill_list<block_side>(search, block, list);
+  if (try_light(search, Share<1>::of_whole(list))) return;
+  (search.results.closest != nullptr ? cull_bricks<true> : cull_bricks<false>)(search, list, seeds);
+}
+
+void answer_block(const Search& search, const Vec3i& corner, int* seeds) {
+  cull_block(search, {corner}, seeds);
+}
+
+void answer_region(const Search& search, const Vec3i& corner, int* seeds) {
+  Shortlist<1> list;
+  fill_list<region_side>(search, {corner}, list);
+  for (int part = 0; part < 8; ++part) {
+    const auto block = Share<1>::of_part(list, part, block_side);
+    if (!within(block.corner, search.samples.window.shape) || try_light(search, block)) continue;
+    cull_block(search, block, seeds);
   }
 }
 
@@ -55,7 +88,7 @@ __attribute__((flatten)) void refine(const Search& search, int brick) {
 
 }  // namespace
 
-const DistanceKernels DistanceKernels::NEARFIELD_PATH{fit, walk_packets, walk_batches, cull,
-                                                      refine};
+const DistanceKernels DistanceKernels::NEARFIELD_PATH{fit,           walk_packets, walk_batches,
+                                                      answer_region, answer_block, refine};
 
 }  // namespace nearfield::detail

@@ -11,7 +11,8 @@ struct DistanceKernels {
   void (*fit_node)(const TreeInProgress& tree, int index);
   void (*walk_brick)(const Search& search, int brick, int seed, WalkStack& stack);
   void (*walk_in_batches)(const Search& search, int brick, int seed);
-  void (*cull_block)(const Search& search, int block, int* seeds);
+  void (*cull_region)(const Search& search, const Vec3i& corner, int* seeds);
+  void (*cull_block)(const Search& search, const Vec3i& corner, int* seeds);
   void (*refine_brick)(const Search& search, int brick);
 
   static const DistanceKernels portable, avx2, avx512;

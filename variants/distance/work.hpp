@@ -14,10 +14,10 @@ struct Work {
   double node_tests = 0;
   double triangle_tests = 0;
   double flops = 0;
-  double bytes = 0;  ///< that were asked for, from whichever cache or memory
+  double bytes = 0;  ///< of the records that were read, from whichever cache or memory
 
-  Work(const std::vector<Counts>& copies, bool on_gpu) {
-    const auto add = [&](Test test, double& sum, int test_flops, int fetch_flops, int size) {
+  Work(const std::vector<Counts>& copies, bool on_gpu, bool to_vertices = false) {
+    const auto add = [&](Test test, double& sum, double test_flops, int fetch_flops, int size) {
       for (const Counts& counts : copies) {
         const auto tests = static_cast<double>(counts.tests[static_cast<int>(test)]);
         const auto fetches = static_cast<double>(counts.fetches[static_cast<int>(test)]);
@@ -26,20 +26,35 @@ struct Work {
         bytes += fetches * size;
       }
     };
-    // Sums and products in squared_bound(), the two squared_distance() and Witnesses::may_need().
-    constexpr int box = 12;
-    constexpr int node = 29;
-    constexpr int triangle = 33;
-    constexpr int witness = 12;
-    constexpr int estimate = 8;
+    // Sums and products for each place that a test measures from. Places on a lattice share their
+    // offsets and most of their products with the three axes, unless they are a CPU's vector.
+    constexpr double axes = 18;
+    const double cube_axes = on_gpu ? 84.0 / 8 : axes;
+    const double brick_axes = (on_gpu ? 39.0 : 23.0) / 4;
+    constexpr double vertex = 8;
+    const double cube_vertex = on_gpu ? 32.0 / 8 : vertex;
+    const double brick_vertex = (on_gpu ? 26.0 : 18.0) / 4;
+    // What is left of squared_bound(), the two squared_distance() and Witnesses::may_need().
+    constexpr double box = 12;
+    constexpr double node = 11;
+    constexpr double triangle = 15;
+    constexpr double witness = 12;
     constexpr int third_axis = 9;
-    const int normal = on_gpu ? third_axis : 0;  // A CPU loads it.
     add(Test::box, node_tests, box, 0, sizeof(Box<float>) + sizeof(Children) / 2);
-    add(Test::node, node_tests, node, third_axis, sizeof(Node));
-    add(Test::triangle, triangle_tests, triangle, normal, sizeof(Triangle));
-    add(Test::batched_node, node_tests, node + estimate + witness, third_axis, sizeof(Node));
-    add(Test::batched_triangle, triangle_tests, triangle + witness, normal,
-        sizeof(BoundedTriangle));
+    add(Test::node, node_tests, axes + node, third_axis, sizeof(Node));
+    add(Test::batched_node, node_tests, cube_axes + node + cube_vertex + witness, third_axis,
+        sizeof(Node));
+
+    const int normal = on_gpu && !to_vertices ? third_axis : 0;  // A CPU loads it.
+    const double lone = to_vertices ? vertex : axes + triangle;
+    const double in_cube = to_vertices ? cube_vertex : cube_axes + triangle;
+    const double in_brick = to_vertices ? brick_vertex : brick_axes + triangle;
+    constexpr int bounded = sizeof(BoundedTriangle);
+    add(Test::triangle, triangle_tests, lone, normal, sizeof(Triangle));
+    add(Test::batched_triangle, triangle_tests, in_cube + witness, normal, bounded);
+    add(Test::corner_triangle, triangle_tests, in_cube + cube_vertex + 1, normal, bounded);
+    add(Test::cell_triangle, triangle_tests, in_cube, normal, sizeof(Triangle));
+    add(Test::brick_triangle, triangle_tests, in_brick, normal, sizeof(Triangle));
   }
 };
 

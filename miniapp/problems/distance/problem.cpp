@@ -83,7 +83,7 @@ class DistanceJob final : public Job {
     describe(input_, repair_, statistics, run.findings);
     if (blocks) run.findings.result.emplace_back("blocks", *blocks);
     warn_if_nothing_is_inside(statistics, run.findings);
-    work.report(input_.samples());
+    work.report(input_.samples(), input_.options.to_vertices);
   }
 
  private:

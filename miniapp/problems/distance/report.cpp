@@ -138,11 +138,11 @@ WorkCount::WorkCount(Run& run) : run_(run) {
   run.backend.fence();
 }
 
-void WorkCount::report(std::int64_t samples) {
+void WorkCount::report(std::int64_t samples, bool to_vertices) {
   if (!run_.counts) return;
   run_.backend.download(copies_.data(), counts_.data(), counts_.bytes());
   run_.backend.fence();
-  const detail::Work work(copies_, !run_.backend.is_host());
+  const detail::Work work(copies_, !run_.backend.is_host(), to_vertices);
   Findings& findings = run_.findings;
   const double computed = findings.fraction * static_cast<double>(samples);
   findings.flops = work.flops / findings.fraction;

@@ -32,7 +32,7 @@ class WorkCount {
   /// For the kernels to add to; null if the run does not count.
   detail::Counts* counts() const { return counts_.data(); }
   /// Scales what was counted to all the `samples` of the case.
-  void report(std::int64_t samples);
+  void report(std::int64_t samples, bool to_vertices);
 
  private:
   Run& run_;

@@ -58,11 +58,11 @@ class Built {
   }
   /// Whether a walk tested any node. In tree-hierarchical, only a brick whose queue has overflowed
   /// walks, and only a shortlist that has overflowed leaves nodes for that queue.
-  bool walks(const SampleGrid& grid) {
+  bool walks(const SampleGrid& grid) { return makes(Test::node, grid); }
+  bool makes(Test test, const SampleGrid& grid) {
     const std::vector<Counts> copies = counts({grid, whole(grid)});
-    return std::any_of(copies.begin(), copies.end(), [](const Counts& copy) {
-      return copy.tests[static_cast<int>(Test::node)] != 0;
-    });
+    return std::any_of(copies.begin(), copies.end(),
+                       [&](const Counts& copy) { return copy.tests[static_cast<int>(test)] != 0; });
   }
   Field query(const std::vector<Vec3d>& points, double band = INFINITY) {
     return answer(as_samples(to_backend<Exec>(points)), true, band);

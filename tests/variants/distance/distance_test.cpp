@@ -142,6 +142,21 @@ TEST_CASE("Whole fields have the bits of the textbook tree's") {
   SECTION("debris") { check_whole_field(debris(4000, 3), unit, 0.5, 24); }
 }
 
+TEST_CASE("Light and heavy blocks of one region give the bits of the textbook tree") {
+  const Soup shape = globe(40, 0.1);
+  const SampleGrid grid = grid_over(shape.bounds(), 3, {51, 45, 34});
+  const Field textbook = Built<Fastest>("lbvh-flat", shape).fill(grid, whole(grid));
+  for_each_backend([&](auto backend) {
+    INFO(backend.name);
+    Built<typename decltype(backend)::type> culled("tree-hierarchical", shape);
+    CHECK(culled.makes(Test::brick_triangle, grid));
+    CHECK(culled.makes(Test::cell_triangle, grid));
+    if (backend.is_gpu != BackendTraits<Fastest>::is_gpu) return;
+    CHECK(culled.fill(grid, whole(grid)) - textbook == 0);
+    CHECK(culled.fill(grid, whole(grid), false) - textbook == 0);
+  });
+}
+
 TEST_CASE("Bricks whose lists overflow walk the tree") {
   const SampleGrid grid = grid_over({{-1, -1, -1}, {1, 1, 1}}, 1.2, {12, 9, 7});
   const Soup fine = globe(130, 0.1);
