@@ -2,8 +2,8 @@
 
     build + launches + memory + operations + latency
 
-The last two are Graham's bound: with P threads at work, W operations in tasks of S each take at
-most W / P + S (1 - 1 / P) steps. If the second part is the larger, the machine is not full.
+On P threads, W operations take W / P steps. Latency is what a task of S operations adds to that:
+the excess of S if tasks are even, and else Graham's S (1 - 1 / P).
 """
 
 import math
@@ -16,8 +16,7 @@ from .variants import CACHE_LINE, SECTOR
 PACK = 16  # the bytes in each access of the strided roof
 # A multiprocessor holds this many threads, in at most this many teams.
 RESIDENT_THREADS, RESIDENT_TEAMS = 2048, 32
-# Arithmetic waits some 4 cycles for a result, so 4 warps fill each of a multiprocessor's 4 units.
-THREADS_FOR_ARITHMETIC = 4 * 4 * 32
+SCHEDULERS = 4  # of a multiprocessor
 
 
 class Terms(NamedTuple):
@@ -35,7 +34,7 @@ def threads_at_work(job: Job, work: Work) -> float:
     if not job.gpu:
         return max(job.threads, 1)
     resident = min(RESIDENT_THREADS, RESIDENT_TEAMS * job.team)
-    useful = resident if work.waits else min(resident, THREADS_FOR_ARITHMETIC)
+    useful = min(resident, SCHEDULERS * work.warps * job.warp_width)
     # A team stays on one multiprocessor, so a few large teams leave the others idle.
     multiprocessors = min(job.threads / RESIDENT_THREADS, max(work.tasks / job.team, 1))
     return max(multiprocessors * useful, 1)
@@ -57,11 +56,13 @@ def terms_at_roofs(job: Job, work: Work, roofs: Roofs) -> Terms:
     flop = 1 / roofs.flops(job.precision)
     step = flop * max(job.threads, 1)  # on one thread
     threads = threads_at_work(job, work)
+    shared, longest = work.operations / threads, work.operations / max(work.tasks, 1)
+    waiting = max(longest - shared, 0) if work.even else longest * (1 - 1 / threads)
     return Terms(
         build_launches=roofs.launch if work.built > 0 else 0,
         build=work.built * flop if work.built > 0 else 0,
         launches=work.launches * roofs.launch,
         memory=memory_seconds(job, work, roofs),
-        operations=step * work.operations / threads,
-        latency=step * work.operations / max(work.tasks, 1) * (1 - 1 / threads),
+        operations=step * shared,
+        latency=step * waiting,
     )

@@ -61,7 +61,10 @@ class Work(NamedTuple):
     strided: float = 0
     # The bytes of one of its arrays, which decide the level of cache that serves it.
     array: float = 0
-    # Whether its threads mostly wait for loads, so that a GPU needs all of them to be busy.
-    waits: bool = True
+    # Whether all tasks take equally long, which those that wait for memory do not.
+    even: bool = False
+    # The warps that each of a GPU's schedulers needs to be busy: all 16 if they wait for loads, 4
+    # if they wait for arithmetic, and 1 if each has enough work that waits for nothing.
+    warps: int = 16
     # The triangles that it sorts into a tree, or packs into a list, before the kernel.
     built: float = 0

@@ -13,13 +13,13 @@ def distance(job: Job) -> Work:
     """The record's flops weigh each counted test of a box, node or triangle by its cost."""
     work = Work(job.flops, tasks=job.n, filled=4 * job.n, array=4 * job.n, built=job.triangles)
     if job.variant == "brute-hierarchical":  # A sample's triangles are spread over lanes.
-        return work._replace(tasks=job.n * job.lanes, waits=False)
+        return work._replace(tasks=job.n * job.lanes, even=True, warps=4)
     if job.variant.startswith("brute"):
-        return work._replace(waits=False)
+        return work._replace(even=True, warps=4)
     if job.variant == "lbvh-flat":
         return work
-    if job.variant == "tree-hierarchical":  # A warp, or a CPU's thread, takes a block of 8³.
-        return work._replace(tasks=job.n / 8**3 * job.lanes, launches=2)
+    if job.variant == "tree-hierarchical":  # A warp, or a CPU's thread, culls for a block of 8³.
+        return work._replace(tasks=job.n / 8**3 * job.lanes, launches=5)
     return work._replace(launches=3)  # Seeds are allocated and found first.
 
 
@@ -33,7 +33,9 @@ def all_pairs(job: Job) -> Work:
     tasks = groups / 2 if job.gpu else groups
     if job.variant == "brute-hierarchical":
         tasks *= job.lanes
-    return Work(steps, tasks, launches=5, waits=False)  # 3 kernels, an allocation and a wait
+    launches = 3 + 1 + 1  # kernels, an allocation and a wait
+    warps = 1 if job.variant == "brute-team" else 4  # From scratch, 8 pairs never wait.
+    return Work(steps, tasks, launches, warps=warps)
 
 
 def closest_pair(job: Job) -> Work:
@@ -47,7 +49,7 @@ def closest_pair(job: Job) -> Work:
     return Work(
         # A point takes 9 cells of 4 operations, some 3 hashes of 20, and a pair or two of 5.
         operations=(9 * 4 + 3 * 20 + 5) * hashed + 5 * first_pairs,
-        tasks=job.n / 8,
+        tasks=hashed / 8 / max(rounds, 1),  # A thread takes 8 points in each round.
         launches=3 + 5 * rounds,
         strided=2 * hashed,  # Its bucket, to enter it and to search it.
         array=3 * job.bytes,
@@ -81,7 +83,7 @@ def discretize(job: Job) -> Work:
     if job.variant == "team-diagonals":
         return work._replace(tasks=job.n / (8 * 512 if job.gpu else 64 * 1024) * job.team)
     if job.variant in ("team", "hierarchical"):
-        return work._replace(tasks=job.n / (8 * 1024) * job.team)
+        return work._replace(tasks=job.n / (8 * min(job.n / job.rows, 1024)) * job.team)
     return work
 
 
@@ -118,7 +120,7 @@ MODELS = {
     "distance brute": Model(distance, 64**3, 64**3),
     "distance lbvh": Model(distance, 128**3, 128**3),
     "distance": Model(distance, 128**3, 192**3),
-    "closest-pair grid": Model(closest_pair, 2**15, 2**20),
+    "closest-pair grid": Model(closest_pair, 2**15, 2**15),
     "closest-pair": Model(closest_pair, 2**13, 2**15),
     "transpose": Model(transpose, 2048**2, 4096**2),
     "discretize": Model(discretize, 2048**2, 4096**2),
