@@ -153,7 +153,10 @@ def without_sweeps(runs: pd.DataFrame) -> pd.DataFrame:
     )
     usual = usual.sort_values(["alone", "runs", "threads"]).drop_duplicates(HARDWARE, keep="last")
     repeated = runs.duplicated([*HARDWARE, *JOB_KEYS, "variant"], keep=False)
-    return runs[runs.platform.isin(usual.platform) | ~repeated]
+    # Another build may have run nothing but a sweep, of a job that the others show anyway.
+    mere_sweep = repeated.groupby(runs.platform).transform("all")
+    shown = (~mere_sweep).groupby([runs[key] for key in JOB_KEYS]).transform("any")
+    return runs[(runs.platform.isin(usual.platform) & ~(mere_sweep & shown)) | ~repeated]
 
 
 def in_shape_sweep(runs: pd.DataFrame) -> pd.Series:

@@ -173,6 +173,14 @@ def test_scaling_finds_amdahls_serial_part(study_from, workers):
     assert len(study.runs) == 1
 
 
+def test_another_builds_sweep_over_ranks_stays_out_of_the_other_sections(study_from):
+    old = {"provenance": {"commit": "def5678"}}
+    sweep = [record("distance", "tree-flat", "openmp", 2 / r, ranks=r, **old) for r in (1, 2)]
+    study = study_from(record("distance", "tree-flat", "openmp", 5), *sweep)
+    assert list(study.runs.seconds) == [5]
+    assert len(scaling.sweeps_of(study.every_run, "ranks")) == 1
+
+
 def test_a_sweep_over_team_shapes_is_plotted_apart_from_the_other_runs(study_from):
     def run(kernel, **shape):
         return record("matvec", "team", "cuda", kernel, settings=shape)
