@@ -304,7 +304,7 @@ MemoryNeed memory_needed(const FieldSettings& settings, const JobSize& size) {
   const std::int64_t primitives =
       settings.target == Target::surface ? size.triangles : size.vertices;
   const MemoryNeed unsigned_need{solver.per_primitive * primitives,
-                                 size.on_grid ? 1 : solver.per_point};
+                                 size.on_grid ? 2 : solver.per_point};
   if (settings.sign == Sign::none) return unsigned_need;
   return unsigned_need +
          MemoryNeed{SignMemoryUse::fixed + SignMemoryUse::per_vertex * size.vertices +

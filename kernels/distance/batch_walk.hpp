@@ -85,7 +85,8 @@ class BatchWalk {
     search_.results.counter.add(Test::triangle, triangles_, 8);
     for (int i = 0; i < triangles_; ++i) {
       const int t = waiting_[i];
-      const Real8 squared = squared_distance(tree_.triangles[t].triangle, points_);
+      const Real8 squared =
+          squared_distance(tree_.triangles[t].triangle, points_, search_.to_vertices);
       const bool improves = at_most(squared, limits_) != 0;
       near_triangle_ = improves ? t : near_triangle_;
       limits_ = min(limits_, squared);

@@ -39,9 +39,10 @@ class NearestPacket {
   }
 
   template <int Width>
-  NEARFIELD_INLINE void measure(const ObbTree& tree, int t, const Warp<Width>& warp, bool active) {
+  NEARFIELD_INLINE void measure(const Search& search, int t, const Warp<Width>& warp, bool active) {
+    const ObbTree& tree = search.tree;
     const Real squared =
-        squared_distance(Triangle(tree.triangles[t].triangle), Vec3<Real>(points_));
+        squared_distance(tree.triangles[t].triangle, Vec3<Real>(points_), search.to_vertices);
     const unsigned least = at_most(squared, lower(squared, warp, active));
     if (!TrackIds || !active || least == 0) return;
     const unsigned id = tree.triangle_ids[t];
@@ -111,8 +112,9 @@ class SuspectsPacket {
   }
 
   template <int Width>
-  NEARFIELD_INLINE void measure(const ObbTree& tree, int t, const Warp<Width>& /*warp*/,
+  NEARFIELD_INLINE void measure(const Search& search, int t, const Warp<Width>& /*warp*/,
                                 bool active) {
+    const ObbTree& tree = search.tree;
     const Triangle triangle = tree.triangles[t].triangle;
     const Real squared = squared_distance(triangle, Vec3<Real>(points_));
     unsigned wanted = active ? at_most(excess(squared, size_of(triangle)), 0.0F) : 0;

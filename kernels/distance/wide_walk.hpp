@@ -69,7 +69,7 @@ class WideWalk {
     triangles_ -= count;
     const unsigned entry = stacks_.triangles[triangles_ + min(warp_.lane, count - 1)];
     const auto triangle = static_cast<int>(entry / most_wide_packets);
-    packets_[entry % most_wide_packets].measure(search_.tree, triangle, warp_, warp_.lane < count);
+    packets_[entry % most_wide_packets].measure(search_, triangle, warp_, warp_.lane < count);
     warp_.sync();
     search_.results.counter.add(warp_, Test::triangle, count, Packet::size);
   }

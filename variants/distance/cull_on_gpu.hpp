@@ -40,41 +40,56 @@ struct CubeSet {
   }
 };
 
+/// Room for the lists of a turn's cubes, and for the numbers of the heavy blocks among them.
+template <class Exec>
+struct ListRoom {
+  using List = Shortlist<BackendTraits<Exec>::warp_width>;
+  static constexpr std::int64_t bytes_for_each = sizeof(List) + 8 * sizeof(int);
+
+  /// How many of `all` the cubes take a turn together. They get 7/8 of a byte for each sample,
+  /// within bounds, and all turns are about as long.
+  static int cubes_in_a_turn(const Search& search, std::int64_t all) {
+    const auto samples = std::clamp<std::int64_t>(search.samples.count(), 1 << 23, 1 << 27);
+    return static_cast<int>(divide_up(all, divide_up(all, samples * 7 / 8 / bytes_for_each)));
+  }
+
+  ListRoom(Arena<Exec>& arena, int count)
+      : lists(arena.template take<List>("nearfield::distance::lists", count)),
+        heavy(arena.template take<int>("nearfield::distance::heavy", 8 * count)),
+        heavy_count(arena.template take<int>("nearfield::distance::heavy_count", 1)) {}
+
+  Array<List, Exec> lists;
+  Array<int, Exec> heavy;
+  Array<int, Exec> heavy_count;
+};
+
+/// What the regions' lists take from the arena of a call.
+template <class Exec>
+std::int64_t region_list_bytes(const Search& search) {
+  if (!search.has_regions()) return 0;
+  const std::int64_t regions = cubes_of(search.samples.window, region_side).size();
+  return ListRoom<Exec>::cubes_in_a_turn(search, regions) * ListRoom<Exec>::bytes_for_each;
+}
+
 template <class Exec, bool TrackIds>
 struct GpuCull {
   static constexpr int width = BackendTraits<Exec>::warp_width;
   using Real8 = Float8<OneFloat>;
   using Cubes = CubeSet<width>;
+  using Room = ListRoom<Exec>;
 
-  /// Room for the lists of a turn's cubes, and for the numbers of the heavy blocks among them.
-  struct Room {
-    int cubes;
-    Arena<Exec> arena;
-    Array<Shortlist<width>, Exec> lists;
-    Array<int, Exec> heavy;
-    Array<int, Exec> heavy_count;
-
-    Room(int all, std::int64_t bytes)
-        : cubes(divide_up(all, divide_up(all, static_cast<int>(bytes / each)))),
-          arena("nearfield::distance::lists", cubes * each),
-          lists(arena.template take<Shortlist<width>>("nearfield::distance::lists", cubes)),
-          heavy(arena.template take<int>("nearfield::distance::heavy", 8 * cubes)),
-          heavy_count(arena.template take<int>("nearfield::distance::heavy_count", 1)) {}
-
-    static constexpr std::int64_t each = sizeof(Shortlist<width>) + 8 * sizeof(int);
-  };
-
-  void run() const {
+  void run(Arena<Exec>& arena) const {
     const auto all = [&](int side) {
       return Cubes{static_cast<int>(cubes_of(search.samples.window, side).size()), side};
     };
-    search.has_regions() ? answer_regions(all(region_side)) : answer_blocks(all(block_side));
+    search.has_regions() ? answer_regions(all(region_side), arena) : answer_blocks(all(block_side));
   }
 
-  void answer_regions(const Cubes& regions) const {
-    const Room room(regions.count, affordable(0.45));
-    for (int i = 0; i < regions.count; i += room.cubes) {
-      const Cubes turn = regions.turn(i, room.cubes);
+  void answer_regions(const Cubes& regions, Arena<Exec>& arena) const {
+    const int at_once = Room::cubes_in_a_turn(search, regions.count);
+    const Room room(arena, at_once);
+    for (int i = 0; i < regions.count; i += at_once) {
+      const Cubes turn = regions.turn(i, at_once);
       fill_lists<region_side>("nearfield::distance::cull_regions", turn, room);
       answer_blocks(answer_light({8 * turn.count, block_side, room.lists.data(), true}, room));
     }
@@ -82,13 +97,15 @@ struct GpuCull {
 
   void answer_blocks(const Cubes& blocks) const {
     if (blocks.count == 0) return;
-    const Room room(blocks.count, affordable(0.42));
-    for (int i = 0; i < blocks.count; i += room.cubes) {
-      const Cubes turn = blocks.turn(i, room.cubes);
+    const int at_once = Room::cubes_in_a_turn(search, blocks.count);
+    Arena<Exec> arena("nearfield::distance::block_lists", at_once * Room::bytes_for_each);
+    const Room room(arena, at_once);
+    for (int i = 0; i < blocks.count; i += at_once) {
+      const Cubes turn = blocks.turn(i, at_once);
       fill_lists<block_side>("nearfield::distance::cull_blocks", turn, room);
       answer_bricks(answer_light({turn.count, block_side, room.lists.data()}, room));
     }
-    exec.fence();  // `room` ends here
+    exec.fence();  // `arena` ends here
   }
 
   template <int Side>
@@ -140,12 +157,6 @@ struct GpuCull {
         label, exec, count, KOKKOS_LAMBDA(int i, const Warp<width>& warp, Scratch& scratch) {
           body(search, i, warp, scratch);
         });
-  }
-
-  /// So many bytes for each sample, within bounds.
-  std::int64_t affordable(double bytes) const {
-    const auto samples = std::clamp<std::int64_t>(search.samples.count(), 1 << 24, 1 << 27);
-    return static_cast<std::int64_t>(bytes * static_cast<double>(samples));
   }
 
   Exec exec;

@@ -26,13 +26,13 @@ void cull_on_cpu(const Exec& exec, const Search& search, int* seeds) {
 }
 
 template <class Exec>
-void cull(const Exec& exec, const Search& search, int* seeds) {
+void cull(const Exec& exec, const Search& search, int* seeds, [[maybe_unused]] Arena<Exec>& arena) {
   if constexpr (!BackendTraits<Exec>::is_gpu) {
     cull_on_cpu(exec, search, seeds);
   } else if (search.results.closest != nullptr) {
-    GpuCull<Exec, true>{exec, search, seeds}.run();
+    GpuCull<Exec, true>{exec, search, seeds}.run(arena);
   } else {
-    GpuCull<Exec, false>{exec, search, seeds}.run();
+    GpuCull<Exec, false>{exec, search, seeds}.run(arena);
   }
 }
 
@@ -46,13 +46,15 @@ struct TreeHierarchical {
 
     const Search search{query, arrays.view()};
     const std::int64_t bricks = search.bricks();
-    const auto both = uninitialized<int, Exec>("nearfield::distance::seeds", 2 * bricks);
+    Arena<Exec> arena("nearfield::distance::grid",
+                      2 * bricks * sizeof(int) + region_list_bytes<Exec>(search));
+    const auto both = arena.template take<int>("nearfield::distance::seeds", 2 * bricks);
     int* const seeds = both.data();
     int* const left_over = seeds + bricks;
     Kokkos::parallel_for(
         "nearfield::distance::no_seeds", range(exec, bricks),
         KOKKOS_LAMBDA(std::int64_t brick) { seeds[brick] = answered; });
-    cull(exec, search, seeds);
+    cull(exec, search, seeds, arena);
 
     int count = 0;
     Kokkos::parallel_scan(
