@@ -56,8 +56,8 @@ class BatchCuller {
     }
     improve_witnesses(gains, [&](int i) {
       const Node& node = node_at(i);
-      return is_large(node.ball) & node.ref.is_leaf() ? node.ref
-                                                      : NodeRef{node.central_triangle, 1};
+      return is_large(node.ball) && node.ref.is_leaf() ? node.ref
+                                                       : NodeRef{node.central_triangle, 1};
     });
 
     NEARFIELD_KEEP_ROLLED

@@ -25,8 +25,8 @@ struct LightScratch {
   static_assert(Sizes::light <= 256);
 };
 
-/// Gathers the triangles of a `share`. Returns how many, or -1 if they
-/// are too many, or not all known.
+/// Gathers the triangles of a `share`. Returns how many, or -1 if they are too many or if some
+/// lie in nodes that were not opened.
 template <int Width>
 NEARFIELD_INLINE int gather_triangles(const Share<Width>& share, const Warp<Width>& warp,
                                       int* triangles) {
