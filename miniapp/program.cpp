@@ -63,6 +63,9 @@ Outcome attempt(const std::vector<Command>& commands, const std::vector<std::str
 Status run_program(const std::vector<Command>& commands, const std::vector<std::string>& words) {
   const Outcome outcome = agree_on(attempt(commands, words));
   if (outcome.error) log_error(*outcome.error);
+  // A launcher ends the other ranks as soon as one has left with an error, which is no
+  // interruption.
+  if (outcome.status != 0 && rank_count() > 1) mute_console();
   use_network(nullptr);
   return static_cast<Status>(outcome.status);
 }
