@@ -44,7 +44,8 @@ def kernel_name(signature: str) -> str:
     names = re.findall(r"\b([a-z]\w*)[<(]", signature)  # ncu drops some namespaces and not others.
     plumbing = ("cuda_", "for_each_", "lambda", "vector", "allocator", "optional")
     own = (name for name in names if not name.startswith(plumbing))
-    return next(own, signature[:80])
+    functors = re.findall(r"Parallel\w+<(?:\w+::)*(\w+)", signature)
+    return next(own, functors[0] if functors else signature[:80])
 
 
 def kernels_in(log: str) -> list[dict[str, Any]]:

@@ -61,6 +61,14 @@ def test_a_profile_joins_its_record_and_all_else_stays(nsight):
     assert (run.profile_kernel, run.profile_limit) == ("turn", "latency")
 
 
+@pytest.mark.parametrize(
+    ("rates", "limit"), [((0.2, 0.93, 0.91), "L2, memory"), ((0.87, 0.7, 0.1), "issue")]
+)
+def test_a_unit_near_the_busiest_is_a_limit_too(study_from, rates, limit):
+    kernel = dict(zip(("issue_rate", "l2_rate", "memory_rate"), rates))
+    assert first(study_from({**RUN, "profile": {"kernels": [kernel]}}).runs).profile_limit == limit
+
+
 def test_a_case_without_a_record_is_timed_without_the_profiler(nsight):
     nsight("transpose 1024")
     made = json.loads(Path("r.jsonl").read_text())
