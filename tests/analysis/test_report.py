@@ -112,6 +112,8 @@ def test_the_table_of_predictions(page_from, tmp_path):
         if r["problem"] != "roofs"
     }
     assert sorted(row["calibration"] for row in rows) == ["False"] * 6 + ["True"] * 4
+    header = (tmp_path / "out/predictions.csv").read_text(encoding="utf-8").splitlines()[0]
+    assert '"problem"' in header.split(",")
     assert all(float(row["predicted"]) > 0 for row in rows)
 
 

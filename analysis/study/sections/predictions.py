@@ -11,6 +11,8 @@ from ..tables import PROBLEM, VARIANT, Column
 from ..words import duration
 
 FILE_COLUMNS = {
+    # A script that expects no byte-order mark misreads the first name, so it is one that few need.
+    "platform": "platform",
     "problem": "problem",
     "variant": "variant",
     "backend": "backend",
@@ -18,7 +20,6 @@ FILE_COLUMNS = {
     "seconds": "measured",
     "predicted_seconds": "predicted",
     "calibration": "calibration",
-    "platform": "platform",
     "job": "job",
     "binding_term": "binding_term",
     **{f"model_{term}": term for term in TERMS},
