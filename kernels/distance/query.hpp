@@ -38,10 +38,6 @@ struct Query {
     results.distance[offset] = min(length, results.band);
     if (results.closest != nullptr) results.closest[offset] = length <= results.band ? id : -1;
   }
-  NEARFIELD_INLINE void store_beyond_band(std::int64_t offset) const {
-    results.distance[offset] = results.band;
-    if (results.closest != nullptr) results.closest[offset] = -1;
-  }
 
   NEARFIELD_INLINE float stored_distance(std::int64_t offset) const {
     return frame.local_length(results.distance[offset]);
