@@ -8,9 +8,9 @@ add_compile_definitions(${tuning})
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 set(sign_sources
-  sign/hidden_sheets.cpp sign/holes.cpp sign/repair.cpp sign/sheet.cpp sign/sheet_roles.cpp
-  sign/signer.cpp sign/sky_view.cpp sign/surroundings.cpp sign/validity.cpp sign/voids.cpp
-  sign/whole_mesh.cpp)
+  sign/hidden_sheets.cpp sign/holes.cpp sign/repair.cpp sign/roofs.cpp sign/sheet.cpp
+  sign/sheet_roles.cpp sign/signer.cpp sign/sky_view.cpp sign/surroundings.cpp sign/trimming.cpp
+  sign/validity.cpp sign/voids.cpp sign/whole_mesh.cpp)
 add_library(nearfield_library STATIC
   ../variants/distance/variants.cpp
   band/blocks.cpp

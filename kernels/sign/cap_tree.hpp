@@ -8,6 +8,7 @@
 #include "kernels/sign/cluster.hpp"
 #include "kernels/sign/shell.hpp"
 #include "kernels/sign/solid_angle.hpp"
+#include "kernels/sign/surplus.hpp"
 #include "kernels/sign/walk.hpp"
 
 namespace nearfield::detail {
@@ -65,7 +66,7 @@ struct CapTree {
   Shell shell;
   TreeShape shape;
   const Cluster* clusters;
-  const std::uint8_t* boundary_sides;
+  Surplus surplus;
   InsideRule rule;
   double tolerance_share = 1;  ///< how much of the rule's tolerance it may use
 
@@ -90,9 +91,10 @@ struct CapTree {
         if (ball.radius > 0) slopes.add(cluster, inverse);
       } else if (shape.is_leaf(node)) {
         const int cap = shape.item(node);
-        const Facet facet = shell.cap(cap);
-        if (boundary_sides[cap] != floor_mark) angle += solid_angle(ball.centre, facet);
-        if (ball.radius > 0) slopes.add(facet, cluster.area, boundary_sides[cap], ball);
+        const Facet facet = surplus.facet(cap);
+        const int boundary_sides = surplus.boundary_sides(cap);
+        if (boundary_sides != floor_mark) angle += solid_angle(ball.centre, facet);
+        if (ball.radius > 0) slopes.add(facet, cluster.area, boundary_sides, ball);
       } else {
         return Next::descend;
       }
@@ -137,8 +139,8 @@ struct CapTree {
       if (max_component(max(box.low - max(from, to), min(from, to) - box.high)) > 0)
         return Next::pass;
       if (!shape.is_leaf(node)) return Next::descend;
-      if (boundary_sides[shape.item(node)] != floor_mark) return Next::pass;
-      const Facet floor = shell.cap(shape.item(node));
+      if (surplus.boundary_sides(shape.item(node)) != floor_mark) return Next::pass;
+      const Facet floor = surplus.facet(shape.item(node));
       const Vec3d normal = area_normal(floor.a, floor.b, floor.c);
       const double along = dot(floor.a - from, normal) / dot(to - from, normal);
       if (!(along >= 0 && along <= 1)) return Next::pass;

@@ -26,6 +26,10 @@ class UniformDraws {
 
 struct ProbeRay {
   Vec3d origin, direction;
+
+  NEARFIELD_INLINE Vec3d inverse_direction() const {
+    return {1 / direction.x, 1 / direction.y, 1 / direction.z};
+  }
 };
 
 /// A place on a face, from both sides of which rays are cast.

@@ -97,7 +97,7 @@ struct RayTree {
   NEARFIELD_INLINE RayCount count(const Warp<Width>& warp, const RayTargets& targets,
                                   const SheetProbe& probe, const ProbeRay& ray,
                                   int most_hits) const {
-    const Vec3d inverse{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z};
+    const Vec3d inverse = ray.inverse_direction();
     const auto sum = [&](int value) { return warp.from(warp.running_sum(value), Width - 1); };
     RayCount found{};  // by this lane
     shape.walk([&](int node) {
@@ -115,11 +115,31 @@ struct RayTree {
             sum(found.own_hits), sum(found.opaque_hits), RayCount::sky};
   }
 
+  /// Calls visit(face, way) for the faces that a ray crosses within the length of its direction,
+  /// until that returns false.
+  template <class Visit>
+  NEARFIELD_INLINE void for_each_in_step(const RayTargets& targets, const ProbeRay& ray,
+                                         const Visit& visit) const {
+    const Vec3d inverse = ray.inverse_direction();
+    bool goes_on = true;
+    shape.walk([&](int node) {
+      if (!ray_meets(ray.origin, inverse, 1, boxes[node])) return Next::pass;
+      if (!shape.is_leaf(node)) return Next::descend;
+      runs.for_each_face(shape.item(node), 0, 1, [&](int face) {
+        const RayCrossing crossing = ray_crossing(ray, targets.facet(face));
+        if (crossing.way == 0 || crossing.along > 1) return;
+        if (targets.sheet_of[face] == RayTargets::no_sheet) return;
+        goes_on = goes_on && visit(face, crossing.way);
+      });
+      return goes_on ? Next::pass : Next::stop;
+    });
+  }
+
   /// RayCount::first_side. Among sides at one distance, the lowest number wins.
   template <int Width>
   NEARFIELD_INLINE int first_side(const Warp<Width>& warp, const RayTargets& targets,
                                   const SheetProbe& probe, const ProbeRay& ray) const {
-    const Vec3d inverse{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z};
+    const Vec3d inverse = ray.inverse_direction();
     // Positive floats are in the order of their bits, and a warp can find the least of integers.
     const auto least = [&](int value) { return -warp.reduce_max(-value); };
     int nearest = bit_cast<int>(float{INFINITY});

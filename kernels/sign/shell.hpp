@@ -19,7 +19,6 @@ struct Shell {
 
   NEARFIELD_INLINE int faces() const { return triangle_count + cap_count; }
   NEARFIELD_INLINE int weight(int face) const { return face < triangle_count ? weights[face] : 1; }
-  NEARFIELD_INLINE Facet cap(int number) const { return facet_of(vertices, caps[number]); }
   NEARFIELD_INLINE Vec3i corners(int face) const {
     return face < triangle_count ? triangles[face] : caps[face - triangle_count];
   }

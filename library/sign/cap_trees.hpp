@@ -20,19 +20,18 @@ struct CapTreeArrays {
 };
 
 template <class Exec>
-CapTreeArrays<Exec> build_cap_tree(const Exec& exec, const Shell& shell,
-                                   const std::uint8_t* boundary_sides) {
-  if (shell.cap_count == 0) return {};
-  const auto centre_of = KOKKOS_LAMBDA(int cap) { return shell.cap(cap).box().centre(); };
+CapTreeArrays<Exec> build_cap_tree(const Exec& exec, const Surplus& surplus) {
+  if (surplus.count() == 0) return {};
+  const auto centre_of = KOKKOS_LAMBDA(int cap) { return surplus.facet(cap).box().centre(); };
   const Box<double> box =
-      bounding_box<double>("nearfield::sign::caps_box", exec, shell.cap_count, centre_of);
-  const KeyedValues<Exec> order = morton_order(exec, shell.cap_count, box, centre_of);
+      bounding_box<double>("nearfield::sign::caps_box", exec, surplus.count(), centre_of);
+  const KeyedValues<Exec> order = morton_order(exec, surplus.count(), box, centre_of);
   const Hierarchy<Exec> hierarchy = build_hierarchy(exec, order.keys);
   const int* caps = order.values.data();
   const auto clusters = fold_upward<Cluster>(
       "nearfield::sign::clusters", exec, hierarchy,
       KOKKOS_LAMBDA(int leaf) {
-        return Cluster::of(shell.cap(caps[leaf]), boundary_sides[caps[leaf]]);
+        return Cluster::of(surplus.facet(caps[leaf]), surplus.boundary_sides(caps[leaf]));
       },
       KOKKOS_LAMBDA(const Cluster& left, const Cluster& right) {
         return Cluster::merge(left, right);

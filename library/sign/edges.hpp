@@ -73,7 +73,8 @@ EdgeSurvey find_edges(const Exec& exec, const WeldedMesh<Exec>& welded) {
 /// An edge comes once for each face that runs along it unopposed. Since the survey, whole sheets
 /// may have been turned or dropped: that opens no regular edge.
 template <class Exec>
-std::vector<BoundaryEdge> find_boundary(const Exec& exec, const WeldedMesh<Exec>& welded) {
+std::vector<BoundaryEdge> find_boundary(const Exec& exec, const WeldedMesh<Exec>& welded,
+                                        const int* sheet_of) {
   const Topology topology = welded.topology();
   const std::int64_t count = total_of(
       "nearfield::repair::count_boundary", exec, welded.faces, KOKKOS_LAMBDA(int face) {
@@ -94,7 +95,8 @@ std::vector<BoundaryEdge> find_boundary(const Exec& exec, const WeldedMesh<Exec>
           const int from = topology.from(first);
           const int to = topology.to(first);
           const bool along = topology.use_of(edge).flow * topology.direction(first) > 0;
-          for (int i = 0; i < times; ++i) list.add({first, along ? to : from, along ? from : to});
+          for (int i = 0; i < times; ++i)
+            list.add({sheet_of[first / 3], first, along ? to : from, along ? from : to});
         }
       });
   return download(exec, list.items, 0, count);

@@ -20,22 +20,14 @@ NEARFIELD_INLINE bool lies_on_ground(const Facet& cap, int number, const RayTree
   const Vec3d normal = area * (1 / length(area));
   const ProbeRay slanted = SheetProbe{0, number, 0}.ray(cap, normal, 0, false);
   const Vec3d half_step = (normal + slanted.direction * 0.01) * (0.02 * ::sqrt(length(area)));
-  const ProbeRay ray{slanted.origin - half_step, half_step * 2.0};
-  const Vec3d inverse{1 / ray.direction.x, 1 / ray.direction.y, 1 / ray.direction.z};
+  const ProbeRay step{slanted.origin - half_step, half_step * 2.0};
 
   bool meets_ground = false;
   bool meets_skin = false;
-  tree.shape.walk([&](int node) {
-    if (!ray_meets(ray.origin, inverse, 1, tree.boxes[node])) return Next::pass;
-    if (!tree.shape.is_leaf(node)) return Next::descend;
-    tree.runs.for_each_face(tree.shape.item(node), 0, 1, [&](int face) {
-      const RayCrossing crossing = ray_crossing(ray, targets.facet(face));
-      const int sheet = targets.sheet_of[face];
-      if (crossing.way == 0 || crossing.along > 1 || sheet == RayTargets::no_sheet) return;
-      meets_ground = meets_ground || targets.settings[sheet].opaque;
-      meets_skin = meets_skin || targets.weights[face] != 0;
-    });
-    return meets_skin ? Next::stop : Next::pass;
+  tree.for_each_in_step(targets, step, [&](int face, int /*way*/) {
+    meets_ground = meets_ground || targets.settings[targets.sheet_of[face]].opaque;
+    meets_skin = targets.weights[face] != 0;
+    return !meets_skin;
   });
   return meets_ground && !meets_skin;
 }

@@ -4,7 +4,7 @@
 #include <nearfield/detail/distance_field.hpp>
 
 #include "kernels/sign/cluster.hpp"
-#include "library/sign/loops.hpp"
+#include "library/lists.hpp"
 #include "library/sign/repair.hpp"
 
 namespace nearfield::detail {
@@ -13,11 +13,16 @@ template <class Exec>
 RepairOutcome outcome_of(const Exec& exec, const RepairedMesh<Exec>& repaired) {
   const auto whole = [&](const auto& array) { return download(exec, array, 0, array.size()); };
   RepairOutcome outcome{repaired.rule, whole(repaired.weights), whole(repaired.stitched_to), {}};
-  const auto caps = whole(repaired.caps);
-  const auto marks = whole(repaired.boundary_sides);
-  for (std::size_t i = 0; i < caps.size(); ++i) {
-    if (marks[i] == floor_mark) outcome.floors.push_back({caps[i].x, caps[i].y, caps[i].z});
-  }
+  const auto add = [&](const Vec3d& a, const Vec3d& b, const Vec3d& c) {
+    outcome.added_faces.push_back({{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}});
+  };
+  const Surplus surplus = repaired.surplus();
+  const auto floors = select_items<Facet>(
+      "nearfield::repair::floors", exec, surplus.cap_count,
+      KOKKOS_LAMBDA(int cap) { return surplus.boundary_sides(cap) == floor_mark; },
+      KOKKOS_LAMBDA(int cap) { return surplus.facet(cap); });
+  for (const Facet& floor : whole(floors)) add(floor.a, floor.b, floor.c);
+  for (const Facet& piece : whole(repaired.eaves)) add(piece.a, piece.c, piece.b);
   return outcome;
 }
 

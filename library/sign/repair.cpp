@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "library/sign/copies.hpp"
+#include "library/sign/eaves.hpp"
 #include "library/sign/edges.hpp"
 #include "library/sign/floors.hpp"
 #include "library/sign/ray_caster.hpp"
@@ -69,7 +70,7 @@ class MeshRepair {
     const SheetNumbers<Exec> numbers = number_sheets(exec_, welded_);
     if (numbers.count <= 1 && is_closed && report_.repeated == 0 && !survey_.crowded) return {};
     if (!weigh_sheets(numbers, is_closed)) return {};
-    std::vector<BoundaryEdge> boundary = find_boundary(exec_, welded_);
+    std::vector<BoundaryEdge> boundary = find_boundary(exec_, welded_, sheets_.sheet_of.data());
     // Beside a flap, as above the eaves of a roof, the winding number can fall below -1/2.
     if (faces_outward_ && !boundary.empty() && result_.rule == InsideRule::winding) {
       result_.rule = InsideRule::outward;
@@ -82,12 +83,21 @@ class MeshRepair {
       throw std::length_error("signs need at most 2^30 triangles and open edges together");
     }
     report_.boundary_edges = static_cast<std::int64_t>(boundary.size());
-    Caps caps = cap_holes(std::move(boundary), welded_.vertices);
+    const BoundaryLoops loops = follow_loops(std::move(boundary), welded_.vertices);
+    Caps caps = cap_holes(loops);
     report_.holes = static_cast<std::int64_t>(caps.hole_ends.size());
     if (report_.thin != 0) lay_floors(exec_, caster_->tree(), caster_->targets_of(ground_), caps);
+    if (faces_outward_) trim_eaves(loops);
     result_.caps = upload("nearfield::repair::caps", exec_, caps.triangles);
     result_.boundary_sides =
         upload("nearfield::repair::boundary_sides", exec_, caps.boundary_sides);
+  }
+
+  void trim_eaves(const BoundaryLoops& loops) {
+    const Overhang eaves = find_eaves(exec_, welded_, caster_->tree(), caster_->targets_of(ground_),
+                                      sheets_.list, loops);
+    report_.eaves = eaves.faces;
+    result_.eaves = upload("nearfield::repair::eaves", exec_, eaves.pieces);
   }
 
   void count_copies_once() {
@@ -162,7 +172,7 @@ class MeshRepair {
 
 template <class Exec>
 RepairedMesh<Exec> repair(const Exec& exec, const MeshView<Exec>& mesh, InsideRule rule) {
-  RepairedMesh<Exec> repaired{mesh, rule, {}, {}, {}, {}, {}};
+  RepairedMesh<Exec> repaired{mesh, rule, {}, {}, {}, {}, {}, {}};
   MeshRepair<Exec>(exec, repaired).run();
   return repaired;
 }

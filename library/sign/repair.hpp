@@ -6,6 +6,7 @@
 
 #include "kernels/sign/rule.hpp"
 #include "kernels/sign/shell.hpp"
+#include "kernels/sign/surplus.hpp"
 #include "portability/views.hpp"
 #include "variants/tree/mesh_view.hpp"
 
@@ -24,7 +25,15 @@ struct RepairedMesh {
   /// else `floor_mark`.
   Array<const Vec3i, Exec> caps;
   Array<const std::uint8_t, Exec> boundary_sides;
+  /// Pieces of faces that have the outside on both sides. Their solid angle is taken back.
+  Array<const Facet, Exec> eaves;
   RepairReport report;
+
+  Surplus surplus() const {
+    return {mesh.vertices.data(),          caps.data(),
+            boundary_sides.data(),         eaves.data(),
+            static_cast<int>(caps.size()), static_cast<int>(eaves.size())};
+  }
 
   Shell shell() const {
     return {mesh.vertices.data(),

@@ -18,6 +18,7 @@ struct Sheet {
   float share_per_area;  ///< for OrientedSheets::areas
   int faces;             ///< with area
   bool attached;         ///< Most of its border is non-manifold edges.
+  bool steep;            ///< as in SheetSums
   bool height_field;     ///< as terrain and panels are
   bool inward;           ///< Its volume is negative.
   bool paired;           ///< The file holds it an even number of times.
@@ -27,12 +28,14 @@ struct Sheet {
   bool is_shell() const { return openness < 1; }
   bool is_outward_shell() const { return is_shell() && !inward; }
   bool wraps_around() const { return dot(mean_normal, mean_normal) < 0.1F; }
+  /// It faces one way on the whole, as a roof does.
+  bool is_lid() const { return !is_shell() && !wraps_around(); }
   /// A shell, or what is left of one with larger holes. It is no inner wall, wherever it lies.
   bool holds_volume() const { return is_shell() || (!attached && wraps_around()); }
 
   NEARFIELD_INLINE static Sheet of(const SheetSums& sums, int copies) {
     const double area = sums.total(SheetSums::area);
-    if (area == 0) return {0, {}, INFINITY, 0, 0, false, false, false, false};
+    if (area == 0) return {0, {}, INFINITY, 0, 0, false, false, false, false, false};
     const double free = sums.total(SheetSums::boundary_length);
     const double shared = sums.total(SheetSums::non_manifold_length);
     return {area * sums.reach * sums.reach,
@@ -41,6 +44,7 @@ struct Sheet {
             static_cast<float>(1 / area),
             static_cast<int>(sums.total(SheetSums::face_count)),
             shared > free,
+            sums.steep,
             !sums.steep && length(sums.mean_normal()) > 0.65,
             (sums.total(SheetSums::volume) < 0) != sums.opposes_root(),
             copies % 2 == 0};

@@ -20,7 +20,7 @@ class RowSigner final : public Signer {
         repaired_(repaired),
         shell_(repaired.shell()),
         rule_(repaired.rule),
-        clusters_(build_cap_tree(exec, shell_, repaired.boundary_sides.data())) {}
+        clusters_(build_cap_tree(exec, repaired.surplus())) {}
 
   void apply(const Samples& samples, float* distance) override {
     if (samples.count() == 0) return;
@@ -70,7 +70,7 @@ class RowSigner final : public Signer {
   }
 
   CapTree caps() const override {
-    return {shell_, clusters_.shape(), clusters_.clusters.data(), repaired_.boundary_sides.data(),
+    return {shell_, clusters_.shape(), clusters_.clusters.data(), repaired_.surplus(),
             rule_,  tolerance_share_};
   }
 

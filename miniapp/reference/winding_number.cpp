@@ -57,12 +57,12 @@ double WindingNumber::of_ribbons(const Vec3d& point, const std::vector<int>& sti
   return angle / (4 * M_PI);
 }
 
-double WindingNumber::of_triangles(const Vec3d& point,
-                                   const std::vector<std::array<int, 3>>& triangles) const {
-  const std::vector<Vec3d>& vertices = *tree_.primitives().vertices;
+double WindingNumber::of_triangles(
+    const Vec3d& point, const std::vector<std::array<std::array<double, 3>, 3>>& triangles) {
+  const auto place = [](const std::array<double, 3>& p) { return Vec3d{p[0], p[1], p[2]}; };
   double angle = 0;
   for (const auto& [a, b, c] : triangles) {
-    angle += signed_solid_angle(point, Triangle{vertices[a], vertices[b], vertices[c]});
+    angle += signed_solid_angle(point, Triangle{place(a), place(b), place(c)});
   }
   return angle / (4 * M_PI);
 }

@@ -23,8 +23,9 @@ class WindingNumber {
   /// `stitched_to`. It is exact, and 0 for an empty list.
   double of_ribbons(const Vec3d& point, const std::vector<int>& stitched_to) const;
 
-  /// What more triangles on the mesh's vertices add, exactly.
-  double of_triangles(const Vec3d& point, const std::vector<std::array<int, 3>>& triangles) const;
+  /// What more triangles add, exactly.
+  static double of_triangles(const Vec3d& point,
+                             const std::vector<std::array<std::array<double, 3>, 3>>& triangles);
 
  private:
   struct Dipole {

@@ -34,6 +34,7 @@ struct RepairReport {
   std::int64_t holes = 0;           ///< the loops that those edges form
   std::int64_t nested_shells = 0;   ///< shells within another that faces the same way
   bool encloses_nothing = false;    ///< Then what lies behind the surface is inside.
+  std::int64_t eaves = 0;           ///< triangles of roofs that count only as far as the walls
 };
 
 }  // namespace nearfield

@@ -74,6 +74,7 @@ std::string repair_line(const DistanceOptions& options, const RepairReport& repa
   mention(repair.repeated, "repeated triangle", "ignored");
   mention(repair.inner_walls, "triangle", "of inner walls ignored");
   mention(repair.thin, "triangle", "of thin sheets set aside");
+  mention(repair.eaves, "triangle", "of eaves or fins trimmed");
   const char* rule = repair.encloses_nothing ? "it encloses nothing, so inside is behind it"
                      : options.inside == detail::InsideRule::parity
                          ? "inside is where the winding number rounds to an odd one (parity)"

@@ -169,9 +169,9 @@ bool Verifier::has_right_sign(const Claim& claim, double slack) const {
   if (agrees(2, 0)) return true;
   const bool on_surface = faces_ && faces_->closest(position, slack).id >= 0;
   if (on_surface) return true;
-  const double floors = winding_->of_triangles(position, repair_->floors);
-  return agrees(8, floors) || agrees(32, floors) ||
-         fits(winding_->at(position, INFINITY) + floors +
+  const double added = reference::WindingNumber::of_triangles(position, repair_->added_faces);
+  return agrees(8, added) || agrees(32, added) ||
+         fits(winding_->at(position, INFINITY) + added +
               winding_->of_ribbons(position, repair_->stitched_to));
 }
 

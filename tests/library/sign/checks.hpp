@@ -104,7 +104,7 @@ inline void check_as_read(const Soup& soup, const detail::SampleGrid& grid, int 
   std::vector<BoundaryEdge> sides;
   for (const Vec3i& corners : soup.triangles) {
     for (int i = 0; i < 3; ++i)
-      sides.push_back({static_cast<int>(sides.size()), corners[(i + 1) % 3], corners[i]});
+      sides.push_back({0, static_cast<int>(sides.size()), corners[(i + 1) % 3], corners[i]});
   }
   std::set<std::pair<int, int>> present;
   for (const BoundaryEdge& side : sides) present.emplace(side.from, side.to);
@@ -113,7 +113,7 @@ inline void check_as_read(const Soup& soup, const detail::SampleGrid& grid, int 
                [&](const BoundaryEdge& side) {
                  return present.count({side.to, side.from}) == 0;
                });
-  const Caps caps = cap_holes(boundary, soup.vertices.size());
+  const Caps caps = cap_holes(follow_loops(boundary, soup.vertices.size()));
 
   for_each_backend([&](auto backend) {
     using Exec = typename decltype(backend)::type;
@@ -125,6 +125,7 @@ inline void check_as_read(const Soup& soup, const detail::SampleGrid& grid, int 
           {},
           to_backend<Exec>(caps.triangles),
           to_backend<Exec>(caps.boundary_sides),
+          {},
           {}};
       truth.check(rule, signs<Exec>(*make_signer(Exec(), capped), grid, whole(grid)), stride);
     }
@@ -143,6 +144,7 @@ inline std::string in_words(const RepairReport& report) {
   add("turned", report.turned);
   add("inner_walls", report.inner_walls);
   add("thin", report.thin);
+  add("eaves", report.eaves);
   add("boundary_edges", report.boundary_edges);
   add("holes", report.holes);
   add("nested_shells", report.nested_shells);

@@ -239,6 +239,72 @@ TEST_CASE("the ground closes a building with eaves and no floor") {
   check_inside(house, in_box({-0.6, -0.6, level}, {0.6, 0.6, 0.1}), 0.001);
 }
 
+TEST_CASE("what lies under eaves is outside") {
+  const double pitch = GENERATE(0.6, 1.5);
+  const int slopes = GENERATE(1, 2, 4);
+  // Four cells meet the walls at their edges, and are welded to them.
+  const int cells = GENERATE(2, 4, 6);
+  const double gable_eaves = GENERATE(1.0, 0.5);
+  if (slopes == 4 && gable_eaves < 1) return;
+  CAPTURE(pitch, slopes, cells, gable_eaves);
+  const auto height = [=](const Vec3d& p) {
+    return 1 - pitch * (slopes == 1 ? 0.5 + 0.5 * p.x
+                                    : max(std::abs(p.x), slopes == 4 ? std::abs(p.y) : 0));
+  };
+  // Each quadrant is a mirror image, so that the diagonals of its cells follow the hips.
+  Soup house = ground(6, -0.9);
+  for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    const Soup walls = panel({0.5, 0, -0.9}, {0, 0.5, 0}, {0, 0, 0.9}, 1) +
+                       panel({0.5, 0.5, -0.9}, {-0.5, 0, 0}, {0, 0, 0.9}, 1);
+    Soup roof = panel({}, {1, 0, 0}, {0, 1, 0}, cells / 2);
+    roof = moved(roof, [&](const Vec3d& v) {
+      return Vec3d{v.x, gable_eaves == 1 ? v.y : cells == 4 ? min(v.y, 0.5) : 0.5 * v.y, 0};
+    });
+    const Vec3i mirror = octant(quadrant);
+    const Soup part = moved(walls + roof, [&](const Vec3d& v) {
+      const Vec3d p{mirror.x != 0 ? -v.x : v.x, mirror.y != 0 ? -v.y : v.y, v.z};
+      return Vec3d{p.x, p.y, p.z == 0 ? height(p) : p.z};
+    });
+    house = std::move(house) + (mirror.x != mirror.y ? inside_out(part) : part);
+  }
+  const Depth in_walls = in_box({-0.5, -0.5, -0.9}, {0.5, 0.5, 2});
+  check_inside(
+      house, [&](const Vec3d& p) { return max(in_walls(p), p.z - height(p)); }, 0.001);
+}
+
+TEST_CASE("one roof over a courtyard and a second building") {
+  const auto walls = [](const Vec3d& low, const Vec3d& high) {
+    return only(box(low, high), [](int t) { return t < 8; });
+  };
+  // The roof is bent along x = 0, between the buildings.
+  const auto bent = [](const Vec3d& v) { return v - Vec3d{0, 0, std::abs(v.x)}; };
+  const Vec3d low{-0.9, -0.7, -0.1};
+  const Vec3d high{-0.1, 0.7, 0.9};
+  const Vec3d rim{0.2, 0.3, 0};
+  const Vec3d aside{1, 0, 0};
+  Soup town = walls(low, high) + inside_out(walls(low + rim, high - rim)) +
+              walls(low + aside, high + aside) + ground(1.1, high.z, 2) + ground(5, low.z, 2);
+  const Depth solid = either(
+      but_not(in_box(low, high), in_box(low + rim - Vec3d{0, 0, 1}, high - rim + Vec3d{0, 0, 1})),
+      in_box(low + aside, high + aside));
+  check_inside(
+      moved(town, bent),
+      [&](const Vec3d& p) {
+        return solid(p + Vec3d{0, 0, std::abs(p.x)});
+      },
+      0.001);
+}
+
+TEST_CASE("a roof stays whole where it covers walls that form no loop") {
+  const Soup walls = only(box({-1, -1, -1}, {-0.1, 1, 1}), [](int t) { return t < 10; });
+  const Soup loose =
+      moved(only(patchwork_cube(1, 0), [](int t) { return t < 2 * 90; }), [](const Vec3d& v) {
+        return Vec3d{0.55 + 0.45 * v.x, v.y, v.z};
+      });
+  check_inside(walls + loose + ground(1.01, 1),
+               either(in_box({-1, -1, -1}, {-0.1, 1, 1}), in_box({0.1, -1, -1}, {1, 1, 1})));
+}
+
 TEST_CASE("a thin slab of loose patches on the ground stays") {
   const Soup slab = moved(patchwork_cube(1, 0), [](const Vec3d& v) {
     return Vec3d{v.x, v.y, 0.01 * v.z - 0.88};

@@ -74,6 +74,7 @@ std::vector<float> signs_of(const Soup& shape, const SampleGrid& grid, const Win
                                 repaired.stitched_to,
                                 repaired.caps,
                                 repaired.boundary_sides,
+                                repaired.eaves,
                                 repaired.report};
   const auto signs = to_backend<Exec>(std::vector<float>(window.size(), 1));
   make_signer(Exec(), same)->apply({grid, window, nullptr, blocks}, signs.data());

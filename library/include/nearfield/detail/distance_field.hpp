@@ -114,8 +114,8 @@ struct RepairOutcome {
   std::vector<std::int8_t> weights;
   /// For each vertex, the one that it is joined to across a crack. Empty if there are no cracks.
   std::vector<int> stitched_to;
-  /// The corners of the triangles that it adds where a ground sheet closes a hole.
-  std::vector<std::array<int, 3>> floors;
+  /// The corners of the triangles that it adds: floors, and those that cancel eaves.
+  std::vector<std::array<std::array<double, 3>, 3>> added_faces;
 };
 
 /// A mesh made ready for queries. Calls take turns, and end with a fence. Bad input throws
