@@ -18,13 +18,13 @@ from study.words import figure
 
 CHOICES = {
     "LEAF_SIZE": (3, 4, 6, 8),
-    "CPU_SHORTLIST": (256, 512, 1024),
+    "CPU_SHORTLIST": (512, 1024, 2048),
     "GPU_SHORTLIST": (64, 128, 256),
     "CPU_LIGHT": (128, 192, 256),
     "GPU_LIGHT": (128, 192, 256),
     "GPU_QUEUE": (256, 512),
     "GPU_TEAM_WARPS": (1, 2, 4),
-    "GPU_RESIDENT_WARPS": (16, 20, 24, 28),
+    "GPU_RESIDENT_WARPS": (20, 24, 28, 32),
 }
 NOISE = 0.02
 

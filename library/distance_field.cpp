@@ -55,6 +55,7 @@ class FieldOn final : public DistanceField {
     const std::int64_t* strides = request.distances.strides;
     const Order order = strides[2] < strides[0] ? Order::z_fastest : Order::x_fastest;
     const std::lock_guard<std::mutex> turn(mutex_);
+    during(FieldPhase::build, [&] { solver_->expect(grid, request.band.value_or(INFINITY)); });
     evaluate({{}, all.window.shape, order}, request, 1, longest_pass(true), [&](Window window) {
       window.first = window.first + all.window.first;
       return Samples{grid, window};

@@ -8,9 +8,7 @@ namespace nearfield::detail {
 
 /// `Unit` says what one register holds: see OneFloat below, and portability/vector_unit.hpp.
 template <class Unit, int Count>
-struct alignas(Unit::width > 8 ? 64 : 32) Floats {
-  /// The same, but free to round as it likes: for bounds, whose margins allow for that.
-  using Quick = Floats<typename Unit::Quick, Count>;
+struct alignas(Unit::width > 1 ? 4 * Unit::width : 32) Floats {
   static constexpr int registers = Count / Unit::width;
   typename Unit::Register part[registers];
 
@@ -49,7 +47,7 @@ struct alignas(Unit::width > 8 ? 64 : 32) Floats {
   NEARFIELD_ELEMENTWISE(operator*(const Floats& a, const Floats& b), a.part[r] * b.part[r])
   NEARFIELD_ELEMENTWISE(multiply_add(const Floats& a, const Floats& b, const Floats& c),
                         Unit::multiply_add(a.part[r], b.part[r], c.part[r]))
-  /// Rounded as a Quick would.
+  /// Fused if the processor can, even where the unit otherwise would not.
   NEARFIELD_ELEMENTWISE(quick_multiply_add(const Floats& a, const Floats& b, const Floats& c),
                         Unit::Quick::multiply_add(a.part[r], b.part[r], c.part[r]))
   NEARFIELD_ELEMENTWISE(multiply_subtract(const Floats& a, const Floats& b, const Floats& c),
@@ -63,9 +61,13 @@ struct alignas(Unit::width > 8 ? 64 : 32) Floats {
   /// a, where that is at most the limit.
   NEARFIELD_ELEMENTWISE(unless_above(const Floats& a, const Floats& limit, const Floats& otherwise),
                         a.part[r] <= limit.part[r] ? a.part[r] : otherwise.part[r])
-  /// Replaces the bits of `mask` by those of `tag`.
-  NEARFIELD_ELEMENTWISE(tagged(const Floats& a, int mask, int tag),
-                        Unit::tagged(a.part[r], mask, tag))
+  // These two keep integers in the bits of floats.
+  /// Replaces the bits of `mask` by the element's number, counted from `first`.
+  NEARFIELD_ELEMENTWISE(numbered(const Floats& a, int mask, int first),
+                        Unit::numbered(a.part[r], mask, first + r * Unit::width))
+  /// Adds the bit `flag` where a is at most b.
+  NEARFIELD_ELEMENTWISE(flagged(const Floats& flags, int flag, const Floats& a, const Floats& b),
+                        Unit::flagged(flags.part[r], flag, a.part[r], b.part[r]))
 #undef NEARFIELD_ELEMENTWISE
 
   NEARFIELD_INLINE friend float least_element(const Floats& a) {
@@ -75,10 +77,13 @@ struct alignas(Unit::width > 8 ? 64 : 32) Floats {
   }
 
   NEARFIELD_INLINE friend float greatest_element(const Floats& a) {
-    float most = a[0];
-    NEARFIELD_UNROLL
-    for (int i = 1; i < Count; ++i) most = detail::max(most, a[i]);
-    return most;
+    return -least_element(0.0F - a);
+  }
+
+  /// Bit i says whether flagged() has set any bit of element i.
+  NEARFIELD_INLINE friend unsigned flagged_elements(const Floats& flags) {
+    static_assert(registers == 1);
+    return Unit::nonzero(flags.part[0]);
   }
 
   /// Bit i says whether a[i] <= b[i].
@@ -101,7 +106,14 @@ NEARFIELD_INLINE float quick_multiply_add(float a, float b, float c) {
 NEARFIELD_INLINE float unless_above(float a, float limit, float otherwise) {
   return a <= limit ? a : otherwise;
 }
+NEARFIELD_INLINE float numbered(float a, int mask, int number) {
+  return bit_cast<float>((bit_cast<int>(a) & ~mask) | number);
+}
+NEARFIELD_INLINE float flagged(float flags, int flag, float a, float b) {
+  return bit_cast<float>(bit_cast<int>(flags) | (a <= b ? flag : 0));
+}
 NEARFIELD_INLINE float least_element(float a) { return a; }
+NEARFIELD_INLINE float greatest_element(float a) { return a; }
 NEARFIELD_INLINE unsigned at_most(float a, float b) { return a <= b ? 1 : 0; }
 
 /// The registers of a GPU thread.
@@ -120,15 +132,17 @@ struct OneFloat {
   NEARFIELD_INLINE static float max(float a, float b) { return detail::max(a, b); }
   NEARFIELD_INLINE static float abs(float a) { return detail::abs(a); }
   NEARFIELD_INLINE static float least_element(float a) { return a; }
-  NEARFIELD_INLINE static float tagged(float a, int mask, int tag) {
-    return bit_cast<float>((bit_cast<int>(a) & ~mask) | tag);
-  }
   NEARFIELD_INLINE static unsigned at_most(float a, float b) { return detail::at_most(a, b); }
 };
 
 /// The elements of a `Real`, whichever it is.
 template <class Real>
 constexpr int elements = sizeof(Real) / sizeof(float);
+
+template <class Real>
+NEARFIELD_INLINE bool all_at_most(const Real& a, float limit) {
+  return at_most(a, limit) == (1U << elements<Real>)-1;
+}
 
 NEARFIELD_INLINE float element(float real, int /*i*/) { return real; }
 NEARFIELD_INLINE void set_element(float& real, int /*i*/, float value) { real = value; }

@@ -54,7 +54,7 @@ namespace nearfield::detail {
 // ---- Arithmetic
 
 /// a * b + c, rounded alike wherever it is inlined: once on a GPU, and twice on a CPU, since not
-/// every CPU can fuse the two and all of them should give the same bytes.
+/// every CPU can fuse the two.
 NEARFIELD_INLINE float multiply_add(float a, float b, float c) {
 #if defined(NEARFIELD_ON_GPU)
   return ::fmaf(a, b, c);
@@ -196,6 +196,15 @@ NEARFIELD_INLINE int highest_bit(std::uint32_t bits) {
   return 31 - __clz(static_cast<int>(bits));
 #else
   return 31 - __builtin_clz(bits);
+#endif
+}
+
+/// The place of the lowest. `bits` must not be 0.
+NEARFIELD_INLINE int lowest_bit(std::uint32_t bits) {
+#if defined(__CUDA_ARCH__)
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
 #endif
 }
 

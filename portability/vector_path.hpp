@@ -12,7 +12,7 @@ enum class VectorPath { portable, avx2, avx512 };
 
 const char* name_of(VectorPath path);
 
-/// Those that this CPU can run, the fastest last. All give the same bytes.
+/// Those that this CPU can run, the fastest last.
 std::vector<VectorPath> usable_vector_paths();
 
 /// The fastest, unless the environment variable NEARFIELD_VECTOR_PATH names another usable one.

@@ -35,7 +35,6 @@ class BatchWalk {
   NEARFIELD_INLINE int near_triangle() const { return near_triangle_; }
 
  private:
-  using Quick = typename Real8::Quick;
   static constexpr int batch = 8;  // groups of siblings
   static constexpr int roomy = 16 * batch;
 
@@ -43,16 +42,16 @@ class BatchWalk {
     const int opened = min(min(groups_, max((roomy - groups_) / (arity - 1), 1)), int{batch});
     groups_ -= opened;
     search_.results.counter.add(Test::node, opened * arity, 8);
-    const auto points = bit_cast<Vec3<Quick>>(points_);
-    Quick limits = bit_cast<Quick>(limits_);
+    const Vec3<Real8> points = points_;
+    Real8 limits = limits_;
 
     const Node* passed[batch * arity];
-    Quick bounds[batch * arity];
+    Real8 bounds[batch * arity];
     int count = 0;
     for (int g = 0; g < opened; ++g) {
       const Node* siblings = tree_.nodes + stack_[groups_ + g];
       for (int k = 0; k < arity; ++k) {
-        const Quick bound = squared_distance(siblings[k], points);
+        const Real8 bound = squared_distance(siblings[k], points);
         passed[count] = siblings + k;
         bounds[count] = bound;
         count += at_most(bound, limits) != 0 ? 1 : 0;
@@ -62,7 +61,7 @@ class BatchWalk {
       fetch_below(passed[i]->ref);
       limits = min(limits, squared_upper_bound(tree_, *passed[i], points));
     }
-    limits_ = bit_cast<Real8>(limits);
+    limits_ = limits;
     if (tree_.fine_boxes != nullptr) limits = search_.tolerance.unless_too_near(limits, points);
     for (int i = 0; i < count; ++i) keep(passed[i]->ref, at_most(bounds[i], limits) != 0);
   }

@@ -2,10 +2,7 @@
 // the answers stay in registers.
 #pragma once
 
-#include <cstdint>
-
-#include "kernels/distance/nearest.hpp"
-#include "kernels/distance/parts.hpp"
+#include "kernels/distance/brick_store.hpp"
 
 namespace nearfield::detail {
 
@@ -45,27 +42,7 @@ class BrickAnswers {
 
   /// The brick lies at `corner` of the window.
   NEARFIELD_INLINE void store(const Query& query, const Vec3i& corner) const {
-    // Copies, so that the compiler need not read them again after every store.
-    const Window window = query.samples.window;
-    const Results results = query.results;
-    const std::int64_t first = window.offset(corner + place(0, 0));
-    const bool whole = within(corner + octant(7) * (brick_side - 1), window.shape);
-    NEARFIELD_ALWAYS_UNROLL
-    for (int plane = 0; plane < brick_side; ++plane) {
-      float lengths[elements<Real>];
-      NEARFIELD_KEEP_AS_VECTOR
-      for (int i = 0; i < elements<Real>; ++i) {
-        lengths[i] = query.frame.world_length(::sqrtf(element(nearest_[plane].squared, i)));
-      }
-      NEARFIELD_ALWAYS_UNROLL
-      for (int i = 0; i < elements<Real>; ++i) {
-        if (!whole && !within(corner + place(i, plane), window.shape)) continue;
-        const std::int64_t offset = first + window.offset(place(i, plane) - place(0, 0));
-        results.distance[offset] = min(lengths[i], results.band);
-        if (TrackIds)
-          results.closest[offset] = lengths[i] <= results.band ? nearest_[plane].id[i] : -1;
-      }
-    }
+    store_rows(query, corner, nearest_, [&](int plane, int i) { return place(i, plane); });
   }
 
  private:

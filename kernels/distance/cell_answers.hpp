@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/distance/nearest.hpp"
-#include "kernels/distance/parts.hpp"
+#include "kernels/distance/brick_store.hpp"
 
 namespace nearfield::detail {
 
@@ -22,11 +21,13 @@ class CellAnswers {
     }
   }
 
-  NEARFIELD_INLINE void offer(const Search& search, int triangle, int cell,
+  NEARFIELD_INLINE static unsigned groups_of(unsigned cells) { return cells; }
+
+  template <bool IsVertex>
+  NEARFIELD_INLINE void offer(const ObbTree& tree, int triangle, int cell,
                               const Cube<brick_side>& cube, const Warp<Width>& warp) {
-    const ObbTree& tree = search.tree;
-    const Real8 squared = squared_distance(tree.triangles[triangle].triangle,
-                                           cube.corners<Real8>(cell), search.to_vertices);
+    const Real8 squared =
+        squared_distance(tree.triangles[triangle].triangle, cube.corners<Real8>(cell), IsVertex);
     const int id = TrackIds ? tree.triangle_ids[triangle] : 0;
     Key* own = keys_ + (8 * (warp.lane & (copies - 1)) + cell);
     NEARFIELD_UNROLL
@@ -62,46 +63,48 @@ class CellAnswers {
   Key keys_[8 * columns];  // by sample, copy and cell
 };
 
-/// For a lone CPU thread, with a cell in each vector.
-template <class Real8, bool TrackIds>
-class CellAnswers<Real8, 1, TrackIds> {
+/// For a lone CPU thread. A vector holds a group of cells: one, or two that lie above each other.
+template <class Real, bool TrackIds>
+class CellAnswers<Real, 1, TrackIds> {
  public:
   NEARFIELD_INLINE void clear(float squared_reach, const Cube<brick_side>& cube,
                               const Warp<1>& /*lone*/) {
-    for (int cell = 0; cell < 8; ++cell) {
-      samples_[cell] = cube.corners<Real8>(cell);
-      nearest_[cell] = Nearest<Real8, TrackIds>(squared_reach);
+    NEARFIELD_ALWAYS_UNROLL
+    for (int group = 0; group < groups; ++group) {
+      NEARFIELD_ALWAYS_UNROLL
+      for (int i = 0; i < elements<Real>; ++i)
+        set_elements(samples_[group], i, cube.at(place(group, i)));
+      nearest_[group] = Nearest<Real, TrackIds>(squared_reach);
     }
   }
 
-  NEARFIELD_INLINE void offer(const Search& search, int triangle, int cell,
+  /// From a bit for each cell to a bit for each group.
+  NEARFIELD_INLINE static unsigned groups_of(unsigned cells) {
+    return groups == 8 ? cells : (cells | cells >> 4) & 0xf;
+  }
+
+  template <bool IsVertex>
+  NEARFIELD_INLINE void offer(const ObbTree& tree, int triangle, int group,
                               const Cube<brick_side>& /*cube*/, const Warp<1>& /*lone*/) {
-    const ObbTree& tree = search.tree;
-    const Real8 squared =
-        squared_distance(tree.triangles[triangle].triangle, samples_[cell], search.to_vertices);
-    nearest_[cell].offer(squared, [&](int) { return tree.triangle_ids[triangle]; });
+    const Real squared =
+        squared_distance(tree.triangles[triangle].triangle, samples_[group], IsVertex);
+    nearest_[group].offer(squared, [&](int) { return tree.triangle_ids[triangle]; });
   }
 
   NEARFIELD_INLINE void store(const Search& search, const Vec3i& corner,
                               const Warp<1>& /*lone*/) const {
-    // Copies, so that the compiler need not read them again after every store.
-    const Window window = search.samples.window;
-    const Query query = search;
-    for (int cell = 0; cell < 8; ++cell) {
-      const Vec3i first = corner + octant(cell) * cell_side;
-      const std::int64_t offset = window.offset(first);
-      const bool whole = within(first + octant(7), window.shape);
-      for (int i = 0; i < 8; ++i) {
-        if (!whole && !within(first + octant(i), window.shape)) continue;
-        query.store(offset + window.offset(octant(i)), nearest_[cell].squared[i],
-                    nearest_[cell].id[i]);
-      }
-    }
+    store_rows(search, corner, nearest_, [](int group, int i) { return place(group, i); });
   }
 
  private:
-  Vec3<Real8> samples_[8];
-  Nearest<Real8, TrackIds> nearest_[8];
+  static constexpr int groups = brick_size / elements<Real>;
+
+  NEARFIELD_INLINE static Vec3i place(int group, int element) {
+    return octant(group + element / 8 * 4) * cell_side + octant(element);
+  }
+
+  Vec3<Real> samples_[groups];
+  Nearest<Real, TrackIds> nearest_[groups];
 };
 
 }  // namespace nearfield::detail

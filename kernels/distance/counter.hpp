@@ -16,10 +16,12 @@ enum class Test {
   triangle,
   // From the centres of a cube's eight parts, for the witness rule:
   batched_node,
+  batched_cone,  ///< a node's, beside its box
   batched_triangle,
-  corner_triangle,  ///< from a brick's corners, for the corner rule
-  cell_triangle,    ///< from a cell's eight samples
-  brick_triangle,   ///< from all the samples of a brick
+  batched_vertices,  ///< a triangle's, in its stead
+  corner_triangle,   ///< from a brick's corners, for the corner rule
+  cell_triangle,     ///< from a cell's eight samples
+  brick_triangle,    ///< from all the samples of a brick
 };
 constexpr int test_kinds = static_cast<int>(Test::brick_triangle) + 1;
 

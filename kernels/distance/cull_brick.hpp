@@ -13,23 +13,24 @@ namespace nearfield::detail {
 /// In place of a seed: the brick has its answers.
 constexpr int answered = -1;
 
-template <class Real8, int Width, bool TrackIds>
+template <class Reals, int Width, bool TrackIds>
 struct BrickScratch {
   using Sizes = tuning::Lists<Width>;
 
-  Witnesses<typename Real8::Quick> witnesses;
+  Witnesses witnesses;
   Cube<brick_side> cube;
-  CellAnswers<Real8, Width, TrackIds> answers;
+  using Answers = CellAnswers<typename Reals::Cells, Width, TrackIds>;
+  Answers answers;
   int queue[Sizes::queue];  ///< a ring of the nodes that wait to be opened: the first child of each
   int triangles[Sizes::triangles + tuning::leaf_size];
   unsigned pairs[8 * Sizes::batch + Width];  ///< 8 * a triangle + a cell
 };
 
-template <class Real8, int Width, bool TrackIds>
+template <class Reals, int Width, bool TrackIds>
 class BrickCull {
  public:
   NEARFIELD_INLINE BrickCull(const Search& search, const Witness& witness, const Warp<Width>& warp,
-                             BrickScratch<Real8, Width, TrackIds>& scratch)
+                             BrickScratch<Reals, Width, TrackIds>& scratch)
       : search_(search),
         warp_(warp),
         scratch_(scratch),
@@ -73,12 +74,13 @@ class BrickCull {
     if (needed || Width == 1) scratch_.queue[place] = node.first;
   }
 
+  /// Without normal cones: where there are any, few nodes are left to a brick, and a GPU has no
+  /// registers to spare.
   NEARFIELD_INLINE bool open_nodes() {
     const int opened = min(tail_ - head_, Sizes::node_batch / arity);
     if (tail_ - head_ + opened * arity >= Sizes::queue) return false;
-    culler_.cull_nodes(
-        opened * arity,
-        [&](unsigned i) { return scratch_.queue[(head_ + i / arity) & wrap] + i % arity; },
+    culler_.template cull_nodes<arity, false>(
+        opened, [&](int i) { return scratch_.queue[(head_ + i) & wrap]; },
         [&](const NodeRef& node, unsigned cells) {
           enqueue(node, (cells != 0) & !node.is_leaf());
           append_triangles(node, cells != 0, warp_, scratch_.triangles, triangles_);
@@ -92,30 +94,39 @@ class BrickCull {
     const int count = min(triangles_, int{Sizes::batch});
     triangles_ -= count;
     const int* batch = scratch_.triangles + triangles_;
-    culler_.cull_triangles(batch, count, [&](int i, unsigned cells) {
-      const int place = warp_.claim_many(count_bits(cells), pairs_);
-      append_bits<Width>(cells, 8U * batch[i], scratch_.pairs + place);
-    });
+    culler_.template cull_triangles<TriangleBound::by_vertices>(
+        batch, count, [&](int i, unsigned needed) {
+          const unsigned cells = scratch_.answers.groups_of(needed);
+          const int place = warp_.claim_many(count_bits(cells), pairs_);
+          append_bits<Width>(cells, 8U * batch[i], scratch_.pairs + place);
+        });
   }
 
   /// Each pair goes to one lane, which measures all eight samples of the cell. Pairs that would
   /// leave lanes idle wait for more, unless they are the `last`.
   NEARFIELD_INLINE void measure_pairs(bool last) {
     const int waiting = last ? 0 : pairs_ & (Width - 1);
-    search_.results.counter.add(warp_, Test::cell_triangle, pairs_ - waiting, 8);
-    NEARFIELD_KEEP_ROLLED
-    for (int p = waiting + warp_.lane; p < pairs_; p += Width) {
-      const unsigned pair = scratch_.pairs[p];
-      scratch_.answers.offer(search_, pair / 8, pair % 8, scratch_.cube, warp_);
-    }
+    search_.results.counter.add(warp_, Test::cell_triangle, pairs_ - waiting,
+                                elements<typename Reals::Cells>);
+    search_.to_vertices ? measure_from<true>(waiting) : measure_from<false>(waiting);
     pairs_ = waiting;
     warp_.sync();
   }
 
+  template <bool IsVertex>
+  NEARFIELD_INLINE void measure_from(int first) {
+    NEARFIELD_KEEP_ROLLED
+    for (int p = first + warp_.lane; p < pairs_; p += Width) {
+      const unsigned pair = scratch_.pairs[p];
+      scratch_.answers.template offer<IsVertex>(search_.tree, pair / 8, pair % 8, scratch_.cube,
+                                                warp_);
+    }
+  }
+
   const Search& search_;
   Warp<Width> warp_;
-  BrickScratch<Real8, Width, TrackIds>& scratch_;
-  BatchCuller<typename Real8::Quick, Width> culler_;
+  BrickScratch<Reals, Width, TrackIds>& scratch_;
+  BatchCuller<typename Reals::Candidates, Width> culler_;
   int head_ = 0;
   int tail_ = 0;
   int triangles_ = 0;
@@ -124,17 +135,17 @@ class BrickCull {
 
 /// Answers a `brick`. If it needs too many nodes for that, its
 /// seed becomes a leaf near it.
-template <bool TrackIds, class Real8, int Width>
+template <bool TrackIds, class Reals, int Width>
 NEARFIELD_INLINE void cull_brick(const Search& search, const Share<Width>& brick,
                                  const Warp<Width>& warp,
-                                 BrickScratch<Real8, Width, TrackIds>& scratch, int* seeds) {
+                                 BrickScratch<Reals, Width, TrackIds>& scratch, int* seeds) {
   const Window& window = search.samples.window;
   const Vec3i corner = brick.corner;
   if (!within(corner, window.shape)) return;
 
   scratch.cube.place(search, corner, warp);
   scratch.answers.clear(search.squared_reach(), scratch.cube, warp);
-  BrickCull<Real8, Width, TrackIds> cull(search, brick.witness(), warp, scratch);
+  BrickCull<Reals, Width, TrackIds> cull(search, brick.witness(), warp, scratch);
   if (cull.search(brick)) {
     scratch.answers.store(search, corner, warp);
   } else if (warp.lane == 0) {

@@ -9,9 +9,9 @@
 
 namespace nearfield::detail {
 
-template <class Real8, int Side, int Width>
+template <int Side, int Width>
 struct TreeScratch {
-  Witnesses<Real8> witnesses;
+  Witnesses witnesses;
   Cube<Side> cube;
   // A ring of the nodes that wait to be opened: the first child of each, and its parts.
   int queue[2 * Shortlist<Width>::capacity];
@@ -43,9 +43,9 @@ NEARFIELD_INLINE int inherit_nodes(const ObbTree& tree, const Share<Width>& shar
 }
 
 /// Fills the `list` of a cube.
-template <class Real8, int Side, int Width>
+template <class Real, int Side, int Width>
 NEARFIELD_INLINE void cull_tree(const Search& search, const Share<Width>& share,
-                                const Warp<Width>& warp, TreeScratch<Real8, Side, Width>& scratch,
+                                const Warp<Width>& warp, TreeScratch<Side, Width>& scratch,
                                 Shortlist<Width>& list) {
   constexpr int capacity = Shortlist<Width>::capacity;
   constexpr int wrap = 2 * capacity - 1;
@@ -53,7 +53,7 @@ NEARFIELD_INLINE void cull_tree(const Search& search, const Share<Width>& share,
   const Parts parts = scratch.cube.parts();
   const Witness first_witness =
       share.list != nullptr ? share.witness() : witness_on(search.tree, 0, parts.low);
-  BatchCuller<Real8, Width> culler(search, parts, first_witness, warp, scratch.witnesses);
+  BatchCuller<Real, Width> culler(search, parts, first_witness, warp, scratch.witnesses);
 
   int leaves = 0;
   int head = 0;
@@ -77,10 +77,9 @@ NEARFIELD_INLINE void cull_tree(const Search& search, const Share<Width>& share,
     const int room = capacity - 1 - leaves - (tail - head);
     const int opened = shift == 0 ? tail : min(tail - head, room / (arity - 1));
     if (opened < min(tail - head, tuning::fewest_opened)) break;
-    const auto node_of = [&](int i) {
-      return scratch.queue[(head + (i >> shift)) & wrap] + (i & ((1 << shift) - 1));
-    };
-    culler.cull_nodes(opened << shift, node_of, keep);
+    const auto first_of = [&](int i) { return scratch.queue[(head + i) & wrap]; };
+    shift == 0 ? culler.template cull_nodes<1, true>(opened, first_of, keep)
+               : culler.template cull_nodes<arity, true>(opened, first_of, keep);
     head += opened;
   }
 

@@ -63,9 +63,10 @@ struct TreeInProgress {
         rest /= arity;
       }
       if (rest != 0) continue;  // Of all paths through a leaf, one is enough.
-      const Node box = nodes[index];
+      const Node node = nodes[index];
+      const OrientedBox<float>& box = node.box;
       const Vec3f w = third_axis(box.u, box.v);
-      on_box(box.ball.centre, Vec3<Vec3f>{box.u * box.half.x, box.v * box.half.y, w * box.half.z});
+      on_box(node.ball.centre, Vec3<Vec3f>{box.u * box.half.x, box.v * box.half.y, w * box.half.z});
     }
   }
 };
@@ -183,7 +184,7 @@ NEARFIELD_INLINE void fit_node(const TreeInProgress& tree, int index, const Warp
   const float pad = margin * radius;
   const Vec3f padded{half[0] + pad, half[1] + pad, half[2] + pad};
   const NodeRef ref = run.children == 0 ? NodeRef{run.first, run.count} : NodeRef{run.children, 0};
-  const Node node{{centre, radius + pad}, u, v, padded, central_triangle, ref};
+  const Node node{{centre, radius + pad}, {u, v, padded}, central_triangle, ref};
   if (warp.lane == 0) store_in_packs(node, tree.nodes + index);
 }
 

@@ -11,11 +11,11 @@
 
 namespace nearfield::detail {
 
-template <class Real8, int Width>
+template <int Width>
 struct LightScratch {
   using Sizes = tuning::Lists<Width>;
 
-  Witnesses<Real8> witnesses;
+  Witnesses witnesses;
   Cube<block_side> cube;
   int triangles[Sizes::light + Width * tuning::leaf_size];
   unsigned pairs[8 * Sizes::batch + Sizes::light];  ///< 8 * (a triangle's place) + a brick
@@ -28,9 +28,8 @@ struct LightScratch {
 /// Gathers the triangles of a `share`. Returns how many, or -1 if they are too many or if some
 /// lie in nodes that were not opened.
 template <int Width>
-NEARFIELD_INLINE int gather_triangles(const Share<Width>& share, const Warp<Width>& warp,
+NEARFIELD_INLINE int gather_triangles(const Share<Width>& share, int most, const Warp<Width>& warp,
                                       int* triangles) {
-  constexpr int most = tuning::Lists<Width>::light;
   const Shortlist<Width>& list = *share.list;
   const int leaves = list.leaves;
   bool unopened = false;
@@ -49,7 +48,7 @@ NEARFIELD_INLINE int gather_triangles(const Share<Width>& share, const Warp<Widt
 /// Adds to `needed` those of the first `count` pairs that pass the corner rule.
 template <class Real8, int Width>
 NEARFIELD_INLINE void judge_by_corners(const Search& search, int count, const Warp<Width>& warp,
-                                       LightScratch<Real8, Width>& scratch) {
+                                       LightScratch<Width>& scratch) {
   search.results.counter.add(warp, Test::corner_triangle, count, 8);
   NEARFIELD_KEEP_ROLLED
   for (int p = warp.lane; p < count; p += Width) {
@@ -71,41 +70,43 @@ NEARFIELD_INLINE void judge_by_corners(const Search& search, int count, const Wa
 }
 
 /// Fills `needed`, for `count` triangles.
-template <class Real8, int Width>
+template <class Reals, int Width>
 NEARFIELD_INLINE void cull_for_bricks(const Search& search, const Witness& first_witness, int count,
-                                      const Warp<Width>& warp,
-                                      LightScratch<Real8, Width>& scratch) {
+                                      const Warp<Width>& warp, LightScratch<Width>& scratch) {
   using Sizes = tuning::Lists<Width>;
-  BatchCuller<Real8, Width> culler(search, scratch.cube.parts(), first_witness, warp,
-                                   scratch.witnesses);
+  BatchCuller<typename Reals::Candidates, Width> culler(search, scratch.cube.parts(), first_witness,
+                                                        warp, scratch.witnesses);
   int pairs = 0;
   for (int first = 0; first < count; first += Sizes::batch) {
-    culler.cull_triangles(scratch.triangles + first, min(count - first, int{Sizes::batch}),
-                          [&](int i, unsigned bricks) {
-                            const int place = warp.claim_many(count_bits(bricks), pairs);
-                            append_bits<Width>(bricks, 8 * (first + i), scratch.pairs + place);
-                          });
+    culler.template cull_triangles<TriangleBound::exact>(
+        scratch.triangles + first, min(count - first, int{Sizes::batch}),
+        [&](int i, unsigned bricks) {
+          const int place = warp.claim_many(count_bits(bricks), pairs);
+          append_bits<Width>(bricks, 8 * (first + i), scratch.pairs + place);
+        });
     // As late as may be, when the witnesses are best.
     if (first + Sizes::batch < count && pairs <= Sizes::light) continue;
-    judge_by_corners(search, pairs, warp, scratch);
+    judge_by_corners<typename Reals::Corners>(search, pairs, warp, scratch);
     pairs = 0;
   }
 }
 
-/// Answers a `block`, unless it has too many candidates. `Real` holds a lane's samples.
-template <bool TrackIds, class Real, class Real8, int Width>
+/// Answers a `block`, unless it has too many candidates.
+template <bool TrackIds, class Reals, int Width>
 NEARFIELD_INLINE bool answer_if_light(const Search& search, const Share<Width>& block,
-                                      const Warp<Width>& warp,
-                                      LightScratch<Real8, Width>& scratch) {
+                                      const Warp<Width>& warp, LightScratch<Width>& scratch) {
   const Vec3i corner = block.corner;
-  const int count = gather_triangles(block, warp, scratch.triangles);
+  // What passes the cones mostly passes the later rules too, and then a brick must measure it.
+  const int most = search.tree.cones != nullptr ? tuning::Lists<Width>::light_with_cones
+                                                : tuning::Lists<Width>::light;
+  const int count = gather_triangles(block, most, warp, scratch.triangles);
   if (count < 0) return false;
 
   for (int brick = warp.lane; brick < 8; brick += Width) scratch.counts[brick] = 0;
   scratch.cube.place(search, corner, warp);
-  if (count > 0) cull_for_bricks(search, block.witness(), count, warp, scratch);
+  if (count > 0) cull_for_bricks<Reals>(search, block.witness(), count, warp, scratch);
 
-  using Answers = BrickAnswers<Real, TrackIds>;
+  using Answers = BrickAnswers<typename Reals::Plane, TrackIds>;
   const float squared_reach = search.squared_reach();
   NEARFIELD_KEEP_ROLLED
   for (int brick = warp.lane / Answers::lanes; brick < 8; brick += Width / Answers::lanes) {

@@ -3,6 +3,7 @@
 // A box that lies flat on its piece does not, so a search opens far fewer.
 #pragma once
 
+#include "kernels/distance/normal_cone.hpp"
 #include "kernels/distance/rounding.hpp"
 #include "kernels/distance/triangle.hpp"
 #include "kernels/geometry/box.hpp"
@@ -23,23 +24,33 @@ struct NodeRef {
   NEARFIELD_INLINE bool is_leaf() const { return triangles != 0; }
 };
 
+template <class Field>
+struct OrientedBox {
+  Vec3<Field> u, v;  ///< two of its axes
+  Vec3<Field> half;  ///< half its sides, margin included
+};
+
 struct alignas(16) Node {
-  L1Ball ball;           ///< its centre is the box's too
-  Vec3f u, v;            ///< two of the box's axes
-  Vec3f half;            ///< half its sides, margin included
+  L1Ball ball;  ///< its centre is the box's too
+  OrientedBox<float> box;
   int central_triangle;  ///< a triangle below, near the centre
   NodeRef ref;
 };
 
+/// For a point at this `offset` from the box's centre.
+template <class Field, class Real>
+NEARFIELD_INLINE Real squared_distance(const OrientedBox<Field>& box, const Vec3<Real>& offset) {
+  const auto gap = [&](const Vec3<Field>& axis, const Field& half) -> Real {
+    return positive_part(multiply_subtract(abs(along(axis, offset)), 1 - margin / 2, half));
+  };
+  return squared_length<Real>(
+      {gap(box.u, box.half.x), gap(box.v, box.half.y), gap(third_axis(box.u, box.v), box.half.z)});
+}
+
 /// Never more than the computed squared distance to a triangle below the node.
 template <class Real>
 NEARFIELD_INLINE Real squared_distance(const Node& node, const Vec3<Real>& point) {
-  const Vec3<Real> offset = offset_from(node.ball.centre, point);
-  const auto gap = [&](const Vec3f& axis, float half) -> Real {
-    return positive_part(multiply_subtract(abs(along(axis, offset)), 1 - margin / 2, half));
-  };
-  return squared_length<Real>({gap(node.u, node.half.x), gap(node.v, node.half.y),
-                               gap(third_axis(node.u, node.v), node.half.z)});
+  return squared_distance(node.box, offset_from(node.ball.centre, point));
 }
 
 struct BoundedTriangle {
@@ -58,6 +69,8 @@ struct ObbTree {
   /// For each node, around its triangles before they were rounded. Null unless the mesh has a part
   /// so fine, and so far from the origin, that floats cannot tell its triangles apart.
   const Box<double>* fine_boxes = nullptr;
+  /// For each node. Null unless the mesh is smooth, and a large grid has been asked for.
+  const NormalCone* cones = nullptr;
 };
 
 /// Never less than the computed squared distance to the nearest triangle below the node: it is that

@@ -17,6 +17,13 @@ NEARFIELD_INLINE Vec3i corner_of(const Window& window, int side, int cube) {
   return cubes_of(window, side).local(static_cast<unsigned>(cube)) * side;
 }
 
+/// Calls visit(part) for all eight, side by side.
+template <class Visit>
+NEARFIELD_INLINE void for_each_part(const Visit& visit) {
+  NEARFIELD_ALWAYS_UNROLL
+  for (int part = 0; part < 8; ++part) visit(part);
+}
+
 /// Where the eight parts of a cube lie.
 struct Parts {
   Vec3f low, high;  ///< the centres of the first and the last part

@@ -34,9 +34,11 @@ struct Query {
   NEARFIELD_INLINE void store(std::int64_t offset, float squared, int id) const {
     store_length(offset, frame.world_length(::sqrtf(squared)), id);
   }
+  template <bool MayTrackIds = true>
   NEARFIELD_INLINE void store_length(std::int64_t offset, float length, int id) const {
     results.distance[offset] = min(length, results.band);
-    if (results.closest != nullptr) results.closest[offset] = length <= results.band ? id : -1;
+    if (MayTrackIds && results.closest != nullptr)
+      results.closest[offset] = length <= results.band ? id : -1;
   }
 
   NEARFIELD_INLINE float stored_distance(std::int64_t offset) const {

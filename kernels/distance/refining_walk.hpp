@@ -28,20 +28,21 @@ struct RefiningPacket {
 /// tight from afar, and where the tree has fine boxes.
 NEARFIELD_INLINE double fine_bound(const ObbTree& tree, int index, const Vec3d& point) {
   const Node& node = tree.nodes[index];
+  const OrientedBox<float>& box = node.box;
   const Vec3d offset = point - vec_cast<double>(node.ball.centre);
   const auto toward_point = [&](const Vec3f& axis, float half) {
     return half * abs(dot(vec_cast<double>(axis), offset));
   };
   // How far the box reaches toward the point, and the corners as they were read beyond that.
   const double apart = max(length(offset), 1e-100);
-  const double extent = (toward_point(node.u, node.half.x) + toward_point(node.v, node.half.y) +
-                         toward_point(third_axis(node.u, node.v), node.half.z)) /
+  const double extent = (toward_point(box.u, box.half.x) + toward_point(box.v, box.half.y) +
+                         toward_point(third_axis(box.u, box.v), box.half.z)) /
                         apart;
   const double rounded_away = float_epsilon * manhattan_length(node.ball.centre) + 0x1p-140;
   double bound = apart - extent - rounded_away;
   if (tree.fine_boxes != nullptr) {
-    const Box<double>& box = tree.fine_boxes[index];
-    bound = max(bound, length(max(max(box.low - point, point - box.high), Vec3d{})));
+    const Box<double>& fine = tree.fine_boxes[index];
+    bound = max(bound, length(max(max(fine.low - point, point - fine.high), Vec3d{})));
   }
   return bound - 0x1p-48 * (max_norm(point) + apart + node.ball.radius);
 }

@@ -32,6 +32,10 @@ struct Shortlist {
   template <class Visit>
   NEARFIELD_INLINE void for_each(int begin, int end, const Warp<Width>& warp,
                                  const Visit& visit) const {
+    if constexpr (Width == 1) {
+      for (int i = begin; i < end; ++i) visit(get(i));
+      return;
+    }
     if (begin >= end) return;
     Entry next = get(min(begin + warp.lane, end - 1));
     NEARFIELD_KEEP_ROLLED

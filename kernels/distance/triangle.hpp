@@ -26,13 +26,15 @@ struct Side {
   Real cosine, sine, length;
 };
 
-struct alignas(16) Triangle {
-  Vec3f apex;
-  float height;
-  Vec3f u, v;
-  Side<float> left, right;
-  Vec3f w;
+template <class Field>
+struct alignas(max(sizeof(Field), std::size_t{16})) TriangleOf {
+  Vec3<Field> apex;
+  Field height;
+  Vec3<Field> u, v;
+  Side<Field> left, right;
+  Vec3<Field> w;
 };
+using Triangle = TriangleOf<float>;
 
 /// No point of the triangle is farther from its apex.
 NEARFIELD_INLINE float size_of(const Triangle& t) { return max(t.left.length, t.right.length); }
@@ -80,10 +82,11 @@ struct SeenFromTriangle {
   Real on_side;      ///< the same, kept within the side
   Real out_of_side;  ///< negative inside the triangle
 
-  NEARFIELD_INLINE SeenFromTriangle(const Triangle& t, const Vec3<Real>& point) {
+  template <class Field>
+  NEARFIELD_INLINE SeenFromTriangle(const TriangleOf<Field>& t, const Vec3<Real>& point) {
     const Vec3<Real> offset = offset_from(t.apex, point);
     u = along(t.u, offset);
-    w = along(loads_are_dear() ? third_axis(t.u, t.v) : t.w, offset);
+    w = along(loads_are_dear() || elements<Field> > 1 ? third_axis(t.u, t.v) : t.w, offset);
     const Real full_v = along(t.v, offset);
     const Real v = min(full_v, t.height);
     past_base = full_v - v;
@@ -96,8 +99,8 @@ struct SeenFromTriangle {
 };
 
 /// Every variant's answer in float is the least value of this one function.
-template <class Real>
-NEARFIELD_INLINE Real squared_distance(const Triangle& triangle, const Vec3<Real>& point) {
+template <class Field, class Real>
+NEARFIELD_INLINE Real squared_distance(const TriangleOf<Field>& triangle, const Vec3<Real>& point) {
   const SeenFromTriangle<Real> p(triangle, point);
   const Real outside = positive_part(p.out_of_side);
   return multiply_add(outside, outside,
@@ -106,15 +109,40 @@ NEARFIELD_INLINE Real squared_distance(const Triangle& triangle, const Vec3<Real
 
 /// The same, but quicker if the triangle is known to be a lone vertex. Its axes are then x, y and
 /// z, and this order of the sum gives the very same bits.
-template <class Real>
-NEARFIELD_INLINE Real squared_distance(const Triangle& triangle, const Vec3<Real>& point,
+template <class Field, class Real>
+NEARFIELD_INLINE Real squared_distance(const TriangleOf<Field>& triangle, const Vec3<Real>& point,
                                        bool is_vertex) {
   if (is_vertex) {
     const Vec3<Real> offset = offset_from(triangle.apex, point);
     return squared_length<Real>({offset.z, offset.y, offset.x});
   }
-  Fetched<Triangle> whole = triangle;
+  Fetched<TriangleOf<Field>> whole = triangle;
   return squared_distance(whole, point);
+}
+
+/// The squared distance to the nearest of its vertices.
+template <class Real>
+NEARFIELD_INLINE Real squared_to_vertices(const TriangleOf<Real>& t, const Vec3<Real>& point) {
+  const Vec3<Real> offset = offset_from(t.apex, point);
+  // |offset - arm|^2 = |offset|^2 + |arm|^2 - 2 arm . offset
+  const Vec3<Real> up = t.v * (t.height * -2.0F);
+  const auto beyond_apex = [&](const Side<Real>& side, float sign) {
+    const Real across = side.cosine * side.length * (-2 * sign);
+    Real sum = side.length * side.length;
+    NEARFIELD_ALWAYS_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+      sum = multiply_add(offset[axis], multiply_add(t.u[axis], across, up[axis]), sum);
+    return sum;
+  };
+  return squared_length(offset) + min(min(beyond_apex(t.left, -1), beyond_apex(t.right, 1)), 0.0F);
+}
+
+/// The squared distance to a triangle is at most this much less than that to its nearest vertex: a
+/// third of the base's square, and a little for rounding.
+template <class Real>
+NEARFIELD_INLINE Real sag_of(const TriangleOf<Real>& t) {
+  const Real base = multiply_add(t.left.cosine, t.left.length, t.right.cosine * t.right.length);
+  return base * base * 0.334F;
 }
 
 NEARFIELD_INLINE Vec3f closest_point(const Triangle& triangle, const Vec3f& point) {

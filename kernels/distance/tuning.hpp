@@ -6,7 +6,7 @@
 #define NEARFIELD_LEAF_SIZE 4
 #endif
 #ifndef NEARFIELD_CPU_SHORTLIST
-#define NEARFIELD_CPU_SHORTLIST 512
+#define NEARFIELD_CPU_SHORTLIST 1024
 #endif
 #ifndef NEARFIELD_GPU_SHORTLIST
 #define NEARFIELD_GPU_SHORTLIST 256
@@ -24,7 +24,7 @@
 #define NEARFIELD_GPU_TEAM_WARPS 2
 #endif
 #ifndef NEARFIELD_GPU_RESIDENT_WARPS
-#define NEARFIELD_GPU_RESIDENT_WARPS 24
+#define NEARFIELD_GPU_RESIDENT_WARPS 28
 #endif
 
 namespace nearfield::detail::tuning {
@@ -38,9 +38,12 @@ constexpr int team_warps = NEARFIELD_GPU_TEAM_WARPS;
 constexpr int resident_threads = 32 * NEARFIELD_GPU_RESIDENT_WARPS;
 
 /// A candidate may become a witness if it seems nearer by this share of a part's squared radius.
-constexpr float least_gain = 0.125F;
+constexpr float least_gain = 0.0625F;
 /// A list that has room to open only fewer nodes than this counts as full.
 constexpr int fewest_opened = 16;
+/// A tree gets normal cones if it has so many triangles, and a grid so many samples for each.
+constexpr int fewest_for_cones = 1 << 15;
+constexpr int samples_for_cones = 4;
 /// No list holds a level of more nodes: a power of two.
 constexpr int longest_batch = 4096;
 
@@ -55,8 +58,10 @@ struct Lists {
   static constexpr int node_batch = Width == 1 ? 256 : 64;
   /// The most triangles of a light block: at most 256.
   static constexpr int light = Width == 1 ? NEARFIELD_CPU_LIGHT : NEARFIELD_GPU_LIGHT;
+  /// The same in a tree with normal cones.
+  static constexpr int light_with_cones = Width == 1 ? light : light / 2;
   /// Groups of nodes that a brick can hold, a power of two. Past it, the brick walks the tree.
-  static constexpr int queue = Width == 1 ? 1024 : NEARFIELD_GPU_QUEUE;
+  static constexpr int queue = Width == 1 ? 2 * shortlist : NEARFIELD_GPU_QUEUE;
   /// Triangles that can wait for their turn in a brick.
   static constexpr int triangles = node_batch * leaf_size + batch;
 };

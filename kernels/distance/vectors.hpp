@@ -9,13 +9,15 @@
 
 namespace nearfield::detail {
 
-template <class Real>
-NEARFIELD_INLINE Vec3<Real> offset_from(const Vec3f& origin, const Vec3<Real>& point) {
+// A `Field` of a node or a triangle is a float, or a Real if each element has one of its own.
+
+template <class Field, class Real>
+NEARFIELD_INLINE Vec3<Real> offset_from(const Vec3<Field>& origin, const Vec3<Real>& point) {
   return {point.x - origin.x, point.y - origin.y, point.z - origin.z};
 }
 
-template <class Real>
-NEARFIELD_INLINE Real along(const Vec3f& axis, const Vec3<Real>& offset) {
+template <class Field, class Real>
+NEARFIELD_INLINE Real along(const Vec3<Field>& axis, const Vec3<Real>& offset) {
   return multiply_add(offset.z, axis.z, multiply_add(offset.y, axis.y, offset.x * axis.x));
 }
 
@@ -34,9 +36,10 @@ NEARFIELD_INLINE void set_elements(Vec3<Real>& vectors, int i, const Vec3f& valu
 NEARFIELD_INLINE float manhattan_length(const Vec3f& a) { return abs(a.x) + abs(a.y) + abs(a.z); }
 
 /// Completes a frame, which saves storing its last axis.
-NEARFIELD_INLINE Vec3f third_axis(const Vec3f& a, const Vec3f& b) {
-  return {multiply_add(a.y, b.z, -(a.z * b.y)), multiply_add(a.z, b.x, -(a.x * b.z)),
-          multiply_add(a.x, b.y, -(a.y * b.x))};
+template <class Field>
+NEARFIELD_INLINE Vec3<Field> third_axis(const Vec3<Field>& a, const Vec3<Field>& b) {
+  return {multiply_subtract(a.y, b.z, a.z * b.y), multiply_subtract(a.z, b.x, a.x * b.z),
+          multiply_subtract(a.x, b.y, a.y * b.x)};
 }
 
 /// `a` at length 1, or `fallback` if it has no direction.
@@ -57,9 +60,11 @@ NEARFIELD_INLINE Vec3d perpendicular(const Vec3d& axis, const Vec3d& a) {
 }
 
 /// All of something lies within the Manhattan distance `radius` of `centre`.
-struct alignas(16) L1Ball {
-  Vec3f centre;
-  float radius;
+template <class Field>
+struct alignas(max(sizeof(Field), std::size_t{16})) L1BallOf {
+  Vec3<Field> centre;
+  Field radius;
 };
+using L1Ball = L1BallOf<float>;
 
 }  // namespace nearfield::detail

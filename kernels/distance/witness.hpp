@@ -24,48 +24,75 @@ NEARFIELD_INLINE Witness witness_on(const ObbTree& tree, int triangle, const Vec
 }
 
 /// The witnesses of the eight parts. They lie in scratch, and one lane looks after each.
-template <class Real8>
-class Witnesses {
+class alignas(32) Witnesses {
  public:
-  /// `band` is the distance beyond which nothing matters.
-  NEARFIELD_INLINE void set(int part, const Witness& witness, const Parts& parts, float band) {
-    const float squared = squared_length(witness.point - parts.centre(part));
-    const float reach = ::sqrtf(squared) + 2 * parts.radius + witness.error;
-    const float cap = min(reach, band + parts.radius) * (1 + 2 * margin);
-    point_.x.set(part, witness.point.x);
-    point_.y.set(part, witness.point.y);
-    point_.z.set(part, witness.point.z);
-    squared_.set(part, squared);
-    limit_.set(part, squared + 2 * reach * (witness.error + margin * reach));
-    per_radius_.set(part, 2 * max_component(parts.half) + 2 * margin * (reach + parts.radius));
-    squared_cap_.set(part, cap * cap);
+  /// Gives all parts the same witness. `band` is the distance beyond which nothing matters.
+  template <int Width>
+  NEARFIELD_INLINE void start(const Parts& parts, float band, const Witness& first,
+                              const Warp<Width>& warp) {
+    if (warp.lane == 0) {
+      parts_ = parts;
+      band_ = band;
+      // Every later witness is nearer, so no sample of the cube needs anything farther than this.
+      const float reach =
+          ::sqrtf(squared_length(max(first.point - parts.low, parts.high - first.point))) +
+          2 * parts.radius + first.error;
+      per_radius_ = 2 * max_component(parts.half) + 2 * margin * (reach + parts.radius);
+    }
+    warp.sync();
+    NEARFIELD_KEEP_ROLLED
+    for (int part = warp.lane; part < 8; part += Width) set(part, first);
+    warp.sync();
+  }
+  NEARFIELD_INLINE const Parts& parts() const { return parts_; }
+
+  NEARFIELD_INLINE void set(int part, const Witness& witness) {
+    const float squared = squared_length(witness.point - parts_.centre(part));
+    const float reach = ::sqrtf(squared) + 2 * parts_.radius + witness.error;
+    const float cap = min(reach, band_ + parts_.radius) * (1 + 2 * margin);
+    x_[part] = witness.point.x;
+    y_[part] = witness.point.y;
+    z_[part] = witness.point.z;
+    squared_[part] = squared;
+    limit_[part] = squared + 2 * reach * (witness.error + margin * reach);
+    squared_cap_[part] = cap * cap;
     reach_[part] = reach;
     error_[part] = witness.error;
     triangle_[part] = witness.triangle;
   }
   NEARFIELD_INLINE Witness get(int part) const {
-    return {{point_.x[part], point_.y[part], point_.z[part]}, error_[part], triangle_[part]};
+    return {{x_[part], y_[part], z_[part]}, error_[part], triangle_[part]};
   }
 
-  /// The squared distance from each part's centre to its witness.
-  NEARFIELD_INLINE const Real8& squared() const { return squared_; }
+  /// The squared distance from a part's centre to its witness.
+  NEARFIELD_INLINE float squared(int part) const { return squared_[part]; }
 
-  /// A bit for each part that may need a candidate, given its squared `distance` from each centre.
-  /// Moving from the centre to a sample shifts the balance between the witness and a point of the
-  /// candidate by at most 2 * half * (how far apart those two are), summed over the axes.
-  NEARFIELD_INLINE unsigned may_need(const Real8& distance, const L1Ball& candidate,
-                                     const Parts& parts) const {
-    const Vec3<Real8> apart = offset_from(candidate.centre, point_);
-    Real8 allowed = multiply_add(per_radius_, candidate.radius, limit_);
-    allowed = multiply_add(abs(apart.x), 2 * parts.half.x, allowed);
-    allowed = multiply_add(abs(apart.y), 2 * parts.half.y, allowed);
-    allowed = multiply_add(abs(apart.z), 2 * parts.half.z, allowed);
-    // `allowed` covers the square of the candidate's own error only up to this size.
-    return at_most(distance, allowed) | (candidate.radius > parts.radius * (2 / margin) ? 0xff : 0);
+  /// Flags each part that may need a candidate, whose squared distance from the part's centre is at
+  /// least its `bounds` less the `sag`. Moving from the centre to a sample shifts the balance
+  /// between the witness and a point of the candidate by at most 2 * half * (how far apart those
+  /// two are), summed over the axes. A node must also be within reach of some sample.
+  template <bool IsNode, class Real>
+  NEARFIELD_INLINE Real may_need(const Real (&bounds)[8], const Real& sag,
+                                 const L1BallOf<Real>& candidate) const {
+    const Vec3f twice = parts_.half * 2.0F;
+    // The limits cover the square of the candidate's own error only up to this size.
+    const Real by_size = by_sign(parts_.radius * (2 / margin) - candidate.radius, INFINITY,
+                                 multiply_add(candidate.radius, per_radius_, sag));
+    Real flags = 0.0F;
+    for_each_part([&](int part) {
+      const Vec3<Real> apart = offset_from(get(part).point, candidate.centre);
+      Real allowed = multiply_add(abs(apart.x), twice.x, by_size + limit_[part]);
+      allowed = multiply_add(abs(apart.y), twice.y, allowed);
+      allowed = multiply_add(abs(apart.z), twice.z, allowed);
+      if (IsNode) allowed = min(allowed, squared_cap_[part]);
+      flags = flagged(flags, 1 << part, bounds[part], allowed);
+    });
+    return flags;
   }
 
   /// Whether a part may need a triangle, given its squared `distance` from the part's `corners`.
   /// What loses to the witness at all eight loses everywhere between them.
+  template <class Real8>
   NEARFIELD_INLINE bool may_need_at(int part, const Vec3<Real8>& corners, const Real8& distance,
                                     const L1Ball& triangle) const {
     const float error = error_[part] + margin * (reach_[part] + triangle.radius);
@@ -73,18 +100,22 @@ class Witnesses {
     return least_element(distance - to_witness) <= error * (2 * reach_[part] + error);
   }
 
-  /// A bit for each part whose samples may be within the witness's distance, and within the band,
-  /// of a node with this `bound`.
-  NEARFIELD_INLINE unsigned may_reach(const Real8& bound) const {
-    return at_most(bound, squared_cap_);
+  /// No part needs a point whose squared distance from a sample is greater.
+  NEARFIELD_INLINE float greatest_squared_cap() const {
+    float most = 0;
+    for_each_part([&](int part) { most = max(most, squared_cap_[part]); });
+    return most;
   }
 
  private:
-  Vec3<Real8> point_;
-  Real8 squared_, limit_, per_radius_, squared_cap_;
+  float x_[8], y_[8], z_[8];
+  float squared_[8], limit_[8], squared_cap_[8];
   float reach_[8];  // no sample is farther from the witness's triangle
   float error_[8];
   int triangle_[8];
+  Parts parts_;
+  float band_;
+  float per_radius_;  // what a candidate is allowed for each unit of its radius
 };
 
 }  // namespace nearfield::detail

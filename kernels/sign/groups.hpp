@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <cstdint>
 
 #include "kernels/geometry/vec3.hpp"
 
@@ -19,16 +20,18 @@ struct Groups {
     next[item] = Kokkos::atomic_exchange(bucket, item);
   }
 
-  /// Calls visit(leader) for each group in the bucket that starts at `first`. It gives up, and
-  /// returns false, after `most` groups: each one costs a pass over the bucket.
+  /// Calls visit(leader) for each group in the bucket that starts at `first`. Each costs a pass
+  /// over the bucket. It gives up, and returns false, once those passes have taken so many `steps`.
   template <class KeyOf, class Visit>
-  NEARFIELD_INLINE bool split(int first, int most, const KeyOf& key_of, const Visit& visit) const {
-    for (; first != end && most > 0; --most) {
+  NEARFIELD_INLINE bool split(int first, std::int64_t steps, const KeyOf& key_of,
+                              const Visit& visit) const {
+    while (first != end) {
       const int leader = first;
       const Vec3i key = key_of(leader);
       int alike = end;
       int item = next[leader];
       for (first = end; item != end;) {
+        if (--steps < 0) return false;
         const int following = next[item];
         const Vec3i other = key_of(item);
         const bool same = ((other.x ^ key.x) | (other.y ^ key.y) | (other.z ^ key.z)) == 0;
@@ -41,7 +44,7 @@ struct Groups {
       leads[leader] = true;
       visit(leader);
     }
-    return first == end;
+    return true;
   }
 };
 

@@ -2,6 +2,7 @@
 // would raise the winding number over 1/2.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "kernels/sign/ray_tree.hpp"
@@ -13,19 +14,25 @@
 
 namespace nearfield::detail {
 
+struct WallProbe {
+  BoundaryEdge edge;
+  double reach;
+};
+
 /// Steps past a boundary edge, in the plane of its face and just behind it.
-NEARFIELD_INLINE WallTop probe_wall_top(const BoundaryEdge& edge, double reach, const RayTree& tree,
+NEARFIELD_INLINE WallTop probe_wall_top(const WallProbe& probe, const RayTree& tree,
                                         const RayTargets& targets) {
+  const BoundaryEdge edge = probe.edge;
   const Facet wall = targets.facet(edge.side / 3);
   const Vec3d area = area_normal(wall.a, wall.b, wall.c);
-  WallTop top{RayTargets::no_sheet, {}};
+  WallTop top{RayTargets::no_sheet, targets.vertices[edge.from], {}};
   if (length(area) == 0) return top;
   const Vec3d normal = area * (targets.weights[edge.side / 3] / length(area));
   const Vec3d along = targets.vertices[edge.from] - targets.vertices[edge.to];
   top.up = cross(along, normal);
-  const Vec3d half_step = top.up * (reach / length(along));
+  const Vec3d half_step = top.up * (probe.reach / length(along));
   // The middle of the edge might lie just under a side of the roof.
-  const Vec3d start = targets.vertices[edge.to] + along * 0.4142 - normal * (0.1 * reach);
+  const Vec3d start = targets.vertices[edge.to] + along * 0.4142 - normal * (0.1 * probe.reach);
   tree.for_each_in_step(targets, {start - half_step, half_step * 2.0}, [&](int face, int way) {
     const int sheet = targets.sheet_of[face];
     if (way * targets.weights[face] > 0 && sheet != edge.sheet) top.roof = max(top.roof, sheet);
@@ -38,16 +45,15 @@ template <class Exec>
 std::vector<WallTop> probe_wall_tops(const Exec& exec, const RayTree& tree,
                                      const RayTargets& targets, const std::vector<Sheet>& sheets,
                                      const std::vector<BoundaryEdge>& boundary) {
-  std::vector<double> reach_of_sheets(sheets.size());
-  for (std::size_t i = 0; i < sheets.size(); ++i)
-    reach_of_sheets[i] = 0.01 * std::sqrt(sheets[i].area);
-  const auto reaches = upload("nearfield::repair::reaches", exec, reach_of_sheets);
-  const auto edges = upload("nearfield::repair::wall_edges", exec, boundary);
-  const auto tops = uninitialized<WallTop, Exec>("nearfield::repair::wall_tops", edges.size());
+  std::vector<WallProbe> list;
+  list.reserve(boundary.size());
+  for (const BoundaryEdge& edge : boundary)
+    list.push_back({edge, 0.01 * std::sqrt(sheets[edge.sheet].area)});
+  const auto probes = upload("nearfield::repair::wall_probes", exec, list);
+  const auto tops = uninitialized<WallTop, Exec>("nearfield::repair::wall_tops", list.size());
   Kokkos::parallel_for(
-      "nearfield::repair::wall_tops", uneven_range(exec, edges.size()), KOKKOS_LAMBDA(int i) {
-        tops(i) = probe_wall_top(edges(i), reaches(edges(i).sheet), tree, targets);
-      });
+      "nearfield::repair::wall_tops", uneven_range(exec, list.size()),
+      KOKKOS_LAMBDA(int i) { tops(i) = probe_wall_top(probes(i), tree, targets); });
   return download(exec, tops, 0, tops.size());
 }
 
@@ -74,6 +80,7 @@ std::vector<SheetJoints> survey_joints(const Exec& exec, const WeldedMesh<Exec>&
 template <class Exec>
 std::vector<RoofFace> gather_roofs(const Exec& exec, const RayTargets& targets, int faces,
                                    const std::vector<std::int8_t>& is_roof) {
+  if (std::count(is_roof.begin(), is_roof.end(), 1) == 0) return {};
   const auto wanted = upload("nearfield::repair::is_roof", exec, is_roof);
   const auto found = select_items<RoofFace>(
       "nearfield::repair::roofs", exec, faces,
@@ -89,23 +96,12 @@ std::vector<RoofFace> gather_roofs(const Exec& exec, const RayTargets& targets, 
 }
 
 template <class Exec>
-std::vector<Vec3d> loop_corners(const Exec& exec, const Vec3d* vertices,
-                                const std::vector<BoundaryEdge>& boundary) {
-  const auto edges = upload("nearfield::repair::loop_edges", exec, boundary);
-  const auto corners = uninitialized<Vec3d, Exec>("nearfield::repair::loop_corners", edges.size());
-  Kokkos::parallel_for(
-      "nearfield::repair::loop_corners", range(exec, edges.size()),
-      KOKKOS_LAMBDA(int i) { corners(i) = vertices[edges(i).from]; });
-  return download(exec, corners, 0, corners.size());
-}
-
-template <class Exec>
 Overhang find_eaves(const Exec& exec, const WeldedMesh<Exec>& welded, const RayTree& tree,
                     const RayTargets& targets, const std::vector<Sheet>& sheets,
                     const BoundaryLoops& loops) {
   if (!may_have_eaves(sheets, loops)) return {};
   const Roofs roofs(sheets, survey_joints(exec, welded, targets.sheet_of, sheets.size()), loops,
-                    loop_corners(exec, targets.vertices, loops.edges),
+
                     probe_wall_tops(exec, tree, targets, sheets, loops.edges));
   return roofs.eaves(gather_roofs(exec, targets, welded.faces, roofs.is_roof()));
 }

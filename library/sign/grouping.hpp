@@ -1,7 +1,7 @@
 // Grouping the sides or the faces of a welded mesh by their vertices.
 #pragma once
 
-#include <climits>
+#include <cstdint>
 
 #include "kernels/scramble.hpp"
 #include "library/sign/welding.hpp"
@@ -60,7 +60,7 @@ void group(const std::string& label, const Exec& exec, const WeldedMesh<Exec>& w
   // for it.
   constexpr bool is_gpu = BackendTraits<Exec>::is_gpu;
   constexpr int items_each = is_gpu ? 1 : PerFace;
-  const int most = by_vertex ? 48 : INT_MAX;
+  const std::int64_t steps = by_vertex ? 1024 : INT64_MAX;
   const MeshFlags flags = welded.flags();
   Kokkos::parallel_for(
       label, range(exec, PerFace / items_each * welded.faces), KOKKOS_LAMBDA(int index) {
@@ -72,7 +72,7 @@ void group(const std::string& label, const Exec& exec, const WeldedMesh<Exec>& w
         while (on_top != 0) {
           const int i = highest_bit(on_top);
           on_top ^= 1 << i;
-          const bool done = groups.split(items_each * index + i, most, key_of, [&](int leader) {
+          const bool done = groups.split(items_each * index + i, steps, key_of, [&](int leader) {
             if (!is_gpu) visit(leader);
           });
           if (!done) flags.raise(MeshFlags::overflow);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace nearfield::detail {
 
@@ -13,8 +14,7 @@ bool may_have_eaves(const std::vector<Sheet>& sheets, const BoundaryLoops& loops
 }
 
 Roofs::Roofs(const std::vector<Sheet>& sheets, const std::vector<SheetJoints>& joints,
-             const BoundaryLoops& loops, const std::vector<Vec3d>& corners,
-             const std::vector<WallTop>& tops)
+             const BoundaryLoops& loops, const std::vector<WallTop>& tops)
     : is_roof_(sheets.size()), rests_on_(sheets.size()) {
   // For each sheet, the length of the edges that touch its back, and of those in whole loops.
   std::vector<double> on_walls(sheets.size());
@@ -34,7 +34,9 @@ Roofs::Roofs(const std::vector<Sheet>& sheets, const std::vector<SheetJoints>& j
     // The edges of a flat patch point all ways, and those of walls point up.
     if (covered > 0.9 * perimeter && length(up) > 0.3 * perimeter) {
       const int number = static_cast<int>(wall_loops_.size());
-      wall_loops_.emplace_back(std::vector(corners.begin() + first, corners.begin() + end), up);
+      std::vector<Vec3d> corners;
+      for (int i = first; i < end; ++i) corners.push_back(tops[i].start);
+      wall_loops_.emplace_back(std::move(corners), up);
       for (int i = first; i < end; ++i) {
         if (tops[i].roof < 0) continue;
         on_loops[tops[i].roof] += length(tops[i].up);

@@ -13,6 +13,7 @@ namespace nearfield::detail {
 /// A boundary edge, seen as the top of a wall.
 struct WallTop {
   int roof;  ///< the sheet whose back it touches, or a negative number
+  Vec3d start;
   Vec3d up;  ///< out of the wall in its plane, and as long as the edge
 };
 
@@ -34,10 +35,9 @@ bool may_have_eaves(const std::vector<Sheet>& sheets, const BoundaryLoops& loops
 /// a surface that is closed without it.
 class Roofs {
  public:
-  /// `corners` and `tops` have an item for each edge of the loops.
+  /// `tops` has an item for each edge of the loops.
   Roofs(const std::vector<Sheet>& sheets, const std::vector<SheetJoints>& joints,
-        const BoundaryLoops& loops, const std::vector<Vec3d>& corners,
-        const std::vector<WallTop>& tops);
+        const BoundaryLoops& loops, const std::vector<WallTop>& tops);
 
   /// For each sheet.
   const std::vector<std::int8_t>& is_roof() const { return is_roof_; }

@@ -58,12 +58,13 @@ struct StitchGrid {
     return point * cells_per_unit + Vec3d{shift, shift, shift};
   }
   NEARFIELD_INLINE Vec3d cell(const Vec3d& point) const {
-    const Vec3d at = place(point);
-    return {::floor(at.x), ::floor(at.y), ::floor(at.z)};
+    // The sum rounds to a whole number. Without SSE4, floor() would be a call into the library.
+    constexpr Vec3d large{0x3p51, 0x3p51, 0x3p51};
+    return (place(point) + large) - large;
   }
   /// In cells.
   NEARFIELD_INLINE double to_wall(const Vec3d& point) const {
-    return 0.5 - max_norm(place(point) - cell(point) - Vec3d{0.5, 0.5, 0.5});
+    return 0.5 - max_norm(place(point) - cell(point));
   }
   /// A vertex with a side under four cells long waits for a finer grid.
   NEARFIELD_INLINE bool is_too_coarse_for(int vertex_size) const { return vertex_size < size + 2; }
@@ -160,7 +161,7 @@ std::int64_t stitch(const Exec& exec, const WeldedMesh<Exec>& welded, std::int64
   Array<int, Exec> still_loose;
   VertexList loose{nullptr, welded.vertices};
   for (int cell_size = typical - 5; cell_size >= typical - 13; cell_size -= 4) {
-    const StitchGrid grid(cell_size, 0.6);
+    const StitchGrid grid(cell_size, 0.1);
     const Joining first = join(loose, grid);
     still_loose = select_items<int>(
         "nearfield::repair::loose", exec, loose.count,
@@ -174,7 +175,7 @@ std::int64_t stitch(const Exec& exec, const WeldedMesh<Exec>& welded, std::int64
         "nearfield::repair::at_walls", exec, loose.count,
         KOKKOS_LAMBDA(int i) { return grid.to_wall(vertices[loose[i]]) <= first.reach; },
         KOKKOS_LAMBDA(int i) { return loose[i]; });
-    for (const double shift : {0.35, 0.85, 0.1}) {
+    for (const double shift : {-0.15, 0.35, -0.4}) {
       join({at_walls.data(), static_cast<int>(at_walls.size())}, StitchGrid(cell_size, shift));
     }
     if (first.waiting == 0) break;

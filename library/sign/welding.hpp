@@ -4,12 +4,12 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/sign/position_table.hpp"
 #include "kernels/sign/predicates.hpp"
 #include "kernels/sign/sheet_forest.hpp"
 #include "kernels/sign/topology.hpp"
 #include "library/sign/loops.hpp"
 #include "portability/arena.hpp"
+#include "variants/tree/equal_vertices.hpp"
 #include "variants/tree/mesh_view.hpp"
 
 namespace nearfield::detail {
@@ -100,17 +100,7 @@ std::int64_t weld(const Exec& exec, const WeldedMesh<Exec>& welded) {
   const Vec3d* vertices = welded.mesh.vertices.data();
   int* names = welded.names.data();
   const PositionTable table = welded.vacant_table(exec, welded.slots_for_vertices(welded.vertices));
-  const int last = welded.vertices - 1;
-  Kokkos::parallel_for(
-      "nearfield::repair::weld", range(exec, welded.vertices), KOKKOS_LAMBDA(int vertex) {
-        table.expect(vertices[min(vertex + PositionTable::look_ahead, last)]);
-        names[vertex] =
-            static_cast<int>(table.enter(vertex, [&](int item) { return vertices[item]; }));
-      });
-  Kokkos::parallel_for(
-      "nearfield::repair::name", range(exec, welded.vertices), KOKKOS_LAMBDA(int vertex) {
-        names[vertex] = table.slots[static_cast<std::uint32_t>(names[vertex])];
-      });
+  name_equal_vertices("nearfield::repair", exec, vertices, welded.vertices, table, names);
 
   const Vec3i* triangles = welded.mesh.triangles.data();
   int* corners = welded.corners.data();

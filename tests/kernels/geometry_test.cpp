@@ -1,4 +1,5 @@
 // The claims about rounding that make culling safe, on seeded random shapes of every size.
+#include <algorithm>
 #include <random>
 
 #include "kernels/distance/box_walk.hpp"
@@ -171,6 +172,7 @@ TEST_CASE("A witness drops a triangle only if it is nearer at every sample of th
   Dice dice;
   int wrong = 0;
   int dropped = 0;
+  int dropped_by_vertices = 0;
   int dropped_by_corners = 0;
   for (int round = 0; round < 40000; ++round) {
     const Vec3f place = dice.offset(dice.size(-6, -0.5));
@@ -187,21 +189,28 @@ TEST_CASE("A witness drops a triangle only if it is nearer at every sample of th
     const Parts part{centre, centre, half, std::sqrt(squared_length(half))};
 
     const BoundedTriangle bounded{make_triangle(own), l1_ball_around(own)};
-    Witnesses<Eight> witnesses;
+    Witnesses witnesses;
     const Witness witness = witness_on({nullptr, nullptr, &bounded, nullptr, nullptr}, 0, centre);
-    for (int i = 0; i < 8; ++i) witnesses.set(i, witness, part, INFINITY);
+    witnesses.start(part, INFINITY, witness, Warp<1>{0});
     const Triangle candidate = make_triangle(other);
     const L1Ball ball = l1_ball_around(other);
     const auto samples = [&](float inset) {
       const Vec3f step = (high - low) * inset;
       return Parts{low + step, high - step, {}, 0}.centres<Eight>();
     };
-    const bool by_centre = witnesses.may_need(squared_distance(candidate, centre), ball, part) == 0;
+    const auto drops = [&](float estimate, float sag) {
+      float estimates[8];
+      std::fill_n(estimates, 8, estimate);
+      return bit_cast<int>(witnesses.may_need<false>(estimates, sag, ball)) == 0;
+    };
+    const bool by_centre = drops(squared_distance(candidate, centre), 0);
+    const bool by_vertices = drops(squared_to_vertices(candidate, centre), sag_of(candidate));
+    dropped_by_vertices += by_vertices ? 1 : 0;
     const bool by_corners =
         !witnesses.may_need_at(0, samples(0), squared_distance(candidate, samples(0)), ball);
     dropped += by_centre ? 1 : 0;
     dropped_by_corners += by_corners ? 1 : 0;
-    if (!by_centre && !by_corners) continue;
+    if (!by_centre && !by_vertices && !by_corners) continue;
     for (const float inset : {0.0F, 1.0F / 3}) {
       const unsigned wins = at_most(squared_distance(candidate, samples(inset)),
                                     squared_distance(bounded.triangle, samples(inset)));
@@ -210,7 +219,27 @@ TEST_CASE("A witness drops a triangle only if it is nearer at every sample of th
   }
   CHECK(wrong == 0);
   CHECK(dropped > 4000);
+  CHECK(dropped_by_vertices > dropped / 2);
   CHECK(dropped_by_corners > dropped);
+}
+
+TEST_CASE("A triangle is no nearer than its vertices and its sag allow") {
+  Dice dice;
+  double worst = 0;
+  double tightest = INFINITY;
+  for (int round = 0; round < 200000; ++round) {
+    const float size = dice.size(-7, -0.5);
+    const Corners corners = dice.triangle(dice.offset(dice.size(-6, -0.5)), size);
+    const Triangle triangle = make_triangle(corners);
+    const Vec3f point = corners.b + dice.offset(size * dice.size(-4, 6));
+    const double bound = squared_to_vertices(triangle, point) - sag_of(triangle);
+    const double squared = std::pow(exact(corners, point), 2);
+    if (squared > 0) worst = std::max(worst, bound / squared - 1);
+    if (squared < sag_of(triangle))
+      tightest = std::min(tightest, (squared - bound) / sag_of(triangle));
+  }
+  CHECK(worst < margin / 2);  // what the margins leave for the rounding of a squared distance
+  CHECK(tightest < 0.2);
 }
 
 TEST_CASE("The test for a lone vertex gives the bits of the test for a triangle") {

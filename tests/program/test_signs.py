@@ -94,6 +94,19 @@ def test_the_ground_is_the_floor_of_a_building_with_eaves(nearfield, backend):
     np.testing.assert_array_equal(inside, heights > 0)
 
 
+def test_what_lies_under_a_pitched_roof_s_eaves_is_outside(nearfield, backend):
+    square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    rings = [np.c_[square * half, np.full(4, z)] for half, z in ((1, 0), (1, 1), (1.4, 0.4))]
+    walls = [[i, (i + 1) % 4, 4 + (i + 1) % 4, 4 + i] for i in range(4)]
+    roof = [[8 + i, 8 + (i + 1) % 4, 12] for i in range(4)]
+    write((np.vstack([*rings, [0, 0, 2.5]]), [[3, 2, 1, 0], *walls, *roof]))
+    points = np.random.default_rng(4).uniform([-1.5, -1.5, 0.01], [1.5, 1.5, 1.5], (4000, 3))
+    inside, line = signs_and_message(nearfield, f"--backend {backend} --verify full", points)
+    aside = np.abs(points[:, :2]).max(axis=1)
+    np.testing.assert_array_equal(inside, (aside < 1) & (points[:, 2] < 2.5 - 1.5 * aside))
+    assert "4 triangles of eaves or fins trimmed" in line
+
+
 def test_the_check_sees_the_ribbons_across_cracks(nearfield):
     write(*separate_sides(1e-3))
     points = BOX_VERTICES[:, None] + np.random.default_rng(2).normal(0, 2e-3, (8, 200, 3))

@@ -65,6 +65,7 @@ struct ObbTreeArrays {
   Array<int, Exec> triangle_ids;
   Arena<Exec> memory;
   Array<Box<double>, Exec> fine_boxes = {};
+  Array<NormalCone, Exec> cones = {};
   float largest_triangle = 0;
 
   static ObbTreeArrays build(const Exec& exec, const Primitives<Exec>& primitives) {
@@ -144,8 +145,8 @@ struct ObbTreeArrays {
   }
 
   ObbTree view() const {
-    return {nodes.data(),  parents.data(),      triangles.data(),
-            leaves.data(), triangle_ids.data(), fine_boxes.data()};
+    return {nodes.data(),        parents.data(),    triangles.data(), leaves.data(),
+            triangle_ids.data(), fine_boxes.data(), cones.data()};
   }
 };
 

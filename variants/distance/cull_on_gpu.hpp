@@ -71,10 +71,17 @@ std::int64_t region_list_bytes(const Search& search) {
   return ListRoom<Exec>::cubes_in_a_turn(search, regions) * ListRoom<Exec>::bytes_for_each;
 }
 
+/// What a `Real` is in each step of culling. A lane has one candidate, or one sample of a plane.
+struct GpuReals {
+  using Candidates = float;
+  using Corners = Float8<OneFloat>;
+  using Cells = Float8<OneFloat>;
+  using Plane = float;
+};
+
 template <class Exec, bool TrackIds>
 struct GpuCull {
   static constexpr int width = BackendTraits<Exec>::warp_width;
-  using Real8 = Float8<OneFloat>;
   using Cubes = CubeSet<width>;
   using Room = ListRoom<Exec>;
 
@@ -110,20 +117,20 @@ struct GpuCull {
 
   template <int Side>
   void fill_lists(const char* label, const Cubes& cubes, const Room& room) const {
-    using Scratch = TreeScratch<Real8, Side, width>;
+    using Scratch = TreeScratch<Side, width>;
     Shortlist<width>* const lists = room.lists.data();
     int* const heavy_count = room.heavy_count.data();
     launch<Scratch>(
         label, cubes.count,
         KOKKOS_LAMBDA(const Search& search, int i, const Warp<width>& warp, Scratch& scratch) {
           if (i == 0 && warp.lane == 0) *heavy_count = 0;  // for the next step
-          cull_tree(search, cubes.share(search.samples.window, i), warp, scratch, lists[i]);
+          cull_tree<float>(search, cubes.share(search.samples.window, i), warp, scratch, lists[i]);
         });
   }
 
   /// Answers the light `blocks`, and returns the others.
   Cubes answer_light(Cubes blocks, const Room& room) const {
-    using Scratch = LightScratch<Real8, width>;
+    using Scratch = LightScratch<width>;
     int* const heavy = room.heavy.data();
     int* const heavy_count = room.heavy_count.data();
     launch<Scratch>(
@@ -131,16 +138,16 @@ struct GpuCull {
         KOKKOS_LAMBDA(const Search& search, int i, const Warp<width>& warp, Scratch& scratch) {
           const Share<width> block = blocks.share(search.samples.window, i);
           if (!within(block.corner, search.samples.window.shape)) return;
-          if (answer_if_light<TrackIds, float>(search, block, warp, scratch)) return;
+          if (answer_if_light<TrackIds, GpuReals>(search, block, warp, scratch)) return;
           if (warp.lane == 0) heavy[Kokkos::atomic_fetch_add(heavy_count, 1)] = i;
         });
-    Kokkos::deep_copy(blocks.count, Kokkos::subview(room.heavy_count, 0));
+    blocks.count = download(exec, room.heavy_count, 0, 1)[0];
     blocks.chosen = heavy;
     return blocks;
   }
 
   void answer_bricks(const Cubes& blocks) const {
-    using Scratch = BrickScratch<Real8, width, TrackIds>;
+    using Scratch = BrickScratch<GpuReals, width, TrackIds>;
     int* const seeds = this->seeds;
     launch<Scratch>(
         "nearfield::distance::cull_bricks", 8 * blocks.count,

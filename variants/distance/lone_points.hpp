@@ -3,13 +3,14 @@
 #pragma once
 
 #include "kernels/distance/refining_walk.hpp"
+#include "variants/distance/vector_kernels.hpp"
 
 namespace nearfield::detail {
 
 inline void answer_lone_points(const Search& search) {
+  const auto walk = vector_kernels<DistanceKernels>().walk_point;
   for (int i = 0; i < search.samples.count(); ++i) {
-    const Nearest<float> nearest = walk_alone(search, search.samples.points[i], 0);
-    search.store(i, nearest.squared, nearest.id[0]);
+    walk(search, i);
     if (!search.doubts(i)) continue;
     Search one = search;
     one.samples = Samples::list(search.samples.points, 1);

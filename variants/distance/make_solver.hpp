@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <type_traits>
 
 #include "kernels/distance/nearest.hpp"
 #include "kernels/distance/query.hpp"
@@ -22,9 +21,14 @@
 
 namespace nearfield::detail {
 
-/// Whether a variant's answer() has refined a list of points already.
+/// Whether a variant's answer() has refined a list of points already. Only the default's has, and
+/// only it has a shortcut for a few.
 template <class Variant>
 constexpr bool refines_its_points = false;
+
+/// Whether it has extend(exec, primitives, structure, grid, band), for Solver::expect().
+template <class Variant>
+constexpr bool extends_for_grids = false;
 
 template <class Exec, class Variant>
 class VariantSolver final : public Solver {
@@ -35,6 +39,11 @@ class VariantSolver final : public Solver {
         primitives_(exec, mesh, box),
         structure_(Variant::Structure::build(exec, primitives_)) {}
 
+  void expect(const SampleGrid& grid, double band) override {
+    if constexpr (extends_for_grids<Variant>)
+      Variant::extend(exec_, primitives_, structure_, grid, band);
+  }
+
   void answer(const Samples& samples, const Results& results) const override {
     if (samples.count() == 0) return;
     const Query query = query_of(samples, results);
@@ -44,7 +53,7 @@ class VariantSolver final : public Solver {
   }
 
   void answer_few(const Samples& samples, const Results& results) const override {
-    if constexpr (std::is_same_v<typename Variant::Structure, ObbTreeArrays<Exec>>) {
+    if constexpr (refines_its_points<Variant>) {
       answer_lone_points({query_of(samples, results), structure_.view()});
     } else {
       answer(samples, results);

@@ -22,6 +22,7 @@ class Primitives {
       : facets_{mesh.vertices.data(), mesh.triangles.size() != 0 ? mesh.triangles.data() : nullptr},
         count_(static_cast<int>(facets_.triangles != nullptr ? mesh.triangles.size()
                                                              : mesh.vertices.size())),
+        vertex_count_(static_cast<int>(mesh.vertices.size())),
         box_(box),
         core_(box),
         frame_(box) {
@@ -35,6 +36,7 @@ class Primitives {
   }
 
   int count() const { return count_; }
+  int vertex_count() const { return vertex_count_; }
   const Facets& facets() const { return facets_; }
   const Frame& frame() const { return frame_; }
 
@@ -70,6 +72,7 @@ class Primitives {
  private:
   Facets facets_;
   int count_;
+  int vertex_count_;
   Box<double> box_;
   Box<double> core_;
   Frame frame_;

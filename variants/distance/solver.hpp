@@ -18,11 +18,14 @@ class Solver {
  public:
   virtual ~Solver() = default;
 
+  /// Builds, once, whatever more would repay itself on all of this grid. No answer depends on it.
+  virtual void expect(const SampleGrid& /*grid*/, double /*band*/) {}
+
   /// Fills in the unsigned distances, and the closest triangles if they are wanted. It may return
   /// before its kernels end. A sample's answer does not depend on the others that it is asked with.
   virtual void answer(const Samples& samples, const Results& results) const = 0;
 
-  /// The same for a few points on a CPU. The variants with an OBB tree launch no kernel for it.
+  /// The same for a few points on a CPU. The default variant launches no kernel for it.
   virtual void answer_few(const Samples& samples, const Results& results) const {
     answer(samples, results);
   }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "variants/distance/build_cones.hpp"
 #include "variants/distance/cull_on_gpu.hpp"
 #include "variants/distance/loose_points.hpp"
 #include "variants/distance/make_solver.hpp"
@@ -41,6 +42,18 @@ struct TreeHierarchical {
   using Structure = ObbTreeArrays<Exec>;
   static double cost(int /*triangles*/) { return 25; }
 
+  /// Normal cones pay where many samples are far from a fine mesh.
+  static void extend(const Exec& exec, const Primitives<Exec>& primitives, Structure& arrays,
+                     const SampleGrid& grid, double band) {
+    const std::int64_t triangles = primitives.count();
+    if (arrays.cones.size() != 0 || arrays.largest_triangle == 0) return;
+    if (triangles < tuning::fewest_for_cones || primitives.vertex_count() > 3 * triangles) return;
+    if (Window{{}, grid.shape}.size() < tuning::samples_for_cones * triangles) return;
+    if (band < 4 * region_side * max_component(grid.spacing)) return;
+    if (!is_smooth(exec, arrays.view(), primitives.count())) return;
+    arrays.cones = build_cones(exec, primitives, arrays.view(), arrays.nodes.extent_int(0));
+  }
+
   static void answer(const Exec& exec, const Structure& arrays, const Query& query) {
     if (!query.samples.on_grid()) return answer_points(exec, arrays, query);
 
@@ -68,5 +81,8 @@ struct TreeHierarchical {
     walk_best(exec, search, seeds, left_over, count);
   }
 };
+
+template <class Exec>
+constexpr bool extends_for_grids<TreeHierarchical<Exec>> = true;
 
 }  // namespace nearfield::detail

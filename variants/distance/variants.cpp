@@ -15,6 +15,7 @@ const std::vector<DistanceVariant<Exec>>& distance_variants() {
   constexpr MemoryUse list{80, 0};
   constexpr MemoryUse lbvh{160, 0};
   constexpr MemoryUse obb{280, 30};
+  constexpr MemoryUse with_cones{330, 30};
   static const std::vector<DistanceVariant<Exec>> table{
       {{"brute-flat", "flat", "every triangle for every sample", list},
        make_solver<Exec, BruteFlat>},
@@ -29,7 +30,7 @@ const std::vector<DistanceVariant<Exec>>& distance_variants() {
       {{"tree-team", "team", "a brick walks as one packet, with its stack in scratch", obb},
        make_solver<Exec, TreeTeam>},
       {{"tree-hierarchical", "hierarchical", "cull once for a block, then for its bricks and cells",
-        obb},
+        with_cones},
        make_solver<Exec, TreeHierarchical>},
   };
   return table;

@@ -12,11 +12,20 @@
 namespace nearfield::detail {
 namespace {
 
-using Vector = Float8<VectorUnit>;
-using Plane = Floats<WideVectorUnit, brick_side * brick_side>;
+using Vector = Float8<VectorUnit::OfPath>;
+/// The tree and the refinement round as code outside this file does, on every path.
+using Unfused = Float8<VectorUnit>;
+
+/// What a `Real` is in each step of culling.
+struct CpuReals {
+  using Candidates = Floats<WideVectorUnit::Quick, WideVectorUnit::width>;
+  using Corners = Float8<VectorUnit::Quick>;
+  using Cells = Floats<WideVectorUnit::OfPath, max(WideVectorUnit::width, 8)>;
+  using Plane = Floats<WideVectorUnit::OfPath, brick_side * brick_side>;
+};
 
 __attribute__((flatten)) void fit(const TreeInProgress& tree, int index) {
-  fit_node<Vector>(tree, index, Warp<1>{0});
+  fit_node<Unfused>(tree, index, Warp<1>{0});
 }
 
 __attribute__((flatten)) void walk_packets(const Search& search, int brick, int seed,
@@ -36,26 +45,32 @@ __attribute__((flatten)) void walk_batches(const Search& search, int brick, int 
   }
 }
 
+__attribute__((flatten)) void walk_lone(const Search& search, int i) {
+  const Vec3f point = search.point(i);
+  const BatchWalk<Vector, true> walk(search, {point.x, point.y, point.z}, 0);
+  search.store(i, walk.squared(0), walk.id(0));
+}
+
 constexpr Warp<1> lone{0};
 
 template <int Side>
 __attribute__((flatten, noinline)) void fill_list(const Search& search, const Share<1>& cube,
                                                   Shortlist<1>& list) {
-  TreeScratch<Vector::Quick, Side, 1> scratch;
-  cull_tree(search, cube, lone, scratch, list);
+  TreeScratch<Side, 1> scratch;
+  cull_tree<CpuReals::Candidates>(search, cube, lone, scratch, list);
 }
 
 __attribute__((flatten, noinline)) bool try_light(const Search& search, const Share<1>& block) {
-  LightScratch<Vector::Quick, 1> scratch;
+  LightScratch<1> scratch;
   return search.results.closest != nullptr
-             ? answer_if_light<true, Plane>(search, block, lone, scratch)
-             : answer_if_light<false, Plane>(search, block, lone, scratch);
+             ? answer_if_light<true, CpuReals>(search, block, lone, scratch)
+             : answer_if_light<false, CpuReals>(search, block, lone, scratch);
 }
 
 template <bool TrackIds>
 __attribute__((flatten, noinline)) void cull_bricks(const Search& search, const Shortlist<1>& list,
                                                     int* seeds) {
-  BrickScratch<Vector, 1, TrackIds> scratch;
+  BrickScratch<CpuReals, 1, TrackIds> scratch;
   for (int brick = 0; brick < 8; ++brick) {
     cull_brick(search, Share<1>::of_part(list, brick, brick_side), lone, scratch, seeds);
   }
@@ -83,12 +98,12 @@ void answer_region(const Search& search, const Vec3i& corner, int* seeds) {
 }
 
 __attribute__((flatten)) void refine(const Search& search, int brick) {
-  refine_brick<Vector>(search, brick);
+  refine_brick<Unfused>(search, brick);
 }
 
 }  // namespace
 
-const DistanceKernels DistanceKernels::NEARFIELD_PATH{fit,           walk_packets, walk_batches,
-                                                      answer_region, answer_block, refine};
+const DistanceKernels DistanceKernels::NEARFIELD_PATH{
+    fit, walk_packets, walk_batches, walk_lone, answer_region, answer_block, refine};
 
 }  // namespace nearfield::detail

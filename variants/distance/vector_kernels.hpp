@@ -11,6 +11,7 @@ struct DistanceKernels {
   void (*fit_node)(const TreeInProgress& tree, int index);
   void (*walk_brick)(const Search& search, int brick, int seed, WalkStack& stack);
   void (*walk_in_batches)(const Search& search, int brick, int seed);
+  void (*walk_point)(const Search& search, int point);
   void (*cull_region)(const Search& search, const Vec3i& corner, int* seeds);
   void (*cull_block)(const Search& search, const Vec3i& corner, int* seeds);
   void (*refine_brick)(const Search& search, int brick);

@@ -29,30 +29,45 @@ struct Work {
     // Sums and products for each place that a test measures from. Places on a lattice share their
     // offsets and most of their products with the three axes, unless they are a CPU's vector.
     constexpr double axes = 18;
-    const double cube_axes = on_gpu ? 84.0 / 8 : axes;
+    constexpr double centres_axes = 84.0 / 8;
+    const double corners_axes = on_gpu ? centres_axes : axes;
     const double brick_axes = (on_gpu ? 39.0 : 23.0) / 4;
     constexpr double vertex = 8;
-    const double cube_vertex = on_gpu ? 32.0 / 8 : vertex;
+    constexpr double centres_vertex = 32.0 / 8;
+    const double corners_vertex = on_gpu ? centres_vertex : vertex;
     const double brick_vertex = (on_gpu ? 26.0 : 18.0) / 4;
-    // What is left of squared_bound(), the two squared_distance() and Witnesses::may_need().
+    // What is left of squared_bound(), the two squared_distance(), WidenedCone::depth() and
+    // Witnesses::may_need().
     constexpr double box = 12;
     constexpr double node = 11;
     constexpr double triangle = 15;
-    constexpr double witness = 12;
+    constexpr double cone = 6;
+    constexpr double witness = 11;
+    // For each fetch:
     constexpr int third_axis = 9;
+    constexpr int widening = 28;
+    constexpr int sides_and_sag = 27;
     add(Test::box, node_tests, box, 0, sizeof(Box<float>) + sizeof(Children) / 2);
     add(Test::node, node_tests, axes + node, third_axis, sizeof(Node));
-    add(Test::batched_node, node_tests, cube_axes + node + cube_vertex + witness, third_axis,
+    add(Test::batched_node, node_tests, centres_axes + node + centres_vertex + witness, third_axis,
         sizeof(Node));
+    double counted_as_nodes = 0;
+    add(Test::batched_cone, counted_as_nodes, cone, widening, sizeof(NormalCone));
+
+    constexpr int bounded = sizeof(BoundedTriangle);
+    const auto add_batched = [&](Test test, double test_flops, int fetch_flops) {
+      add(test, triangle_tests, (to_vertices ? centres_vertex : test_flops) + witness,
+          to_vertices ? 0 : fetch_flops, bounded);
+    };
+    add_batched(Test::batched_triangle, centres_axes + triangle, third_axis);
+    add_batched(Test::batched_vertices, 96.0 / 8, sides_and_sag);
 
     const int normal = on_gpu && !to_vertices ? third_axis : 0;  // A CPU loads it.
     const double lone = to_vertices ? vertex : axes + triangle;
-    const double in_cube = to_vertices ? cube_vertex : cube_axes + triangle;
+    const double in_cube = to_vertices ? corners_vertex : corners_axes + triangle;
     const double in_brick = to_vertices ? brick_vertex : brick_axes + triangle;
-    constexpr int bounded = sizeof(BoundedTriangle);
     add(Test::triangle, triangle_tests, lone, normal, sizeof(Triangle));
-    add(Test::batched_triangle, triangle_tests, in_cube + witness, normal, bounded);
-    add(Test::corner_triangle, triangle_tests, in_cube + cube_vertex + 1, normal, bounded);
+    add(Test::corner_triangle, triangle_tests, in_cube + corners_vertex + 1, normal, bounded);
     add(Test::cell_triangle, triangle_tests, in_cube, normal, sizeof(Triangle));
     add(Test::brick_triangle, triangle_tests, in_brick, normal, sizeof(Triangle));
   }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <nearfield/types.hpp>
 #include <string>
 #include <vector>
 
 #include "portability/backends.hpp"
+#include "portability/vector_path.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/views.hpp"
 #include "variants/distance/solver.hpp"
@@ -31,6 +33,17 @@ struct Field {
   }
 };
 
+/// While it lasts, a CPU takes this vector path. On the portable one all variants round alike.
+class OnPath {
+ public:
+  explicit OnPath(VectorPath path = VectorPath::portable) {
+    setenv("NEARFIELD_VECTOR_PATH", name_of(path), 1);
+  }
+  OnPath(const OnPath&) = delete;
+  OnPath& operator=(const OnPath&) = delete;
+  ~OnPath() { unsetenv("NEARFIELD_VECTOR_PATH"); }
+};
+
 /// A variant, built for a shape.
 template <class Exec>
 class Built {
@@ -50,8 +63,9 @@ class Built {
     return answer({grid, window}, with_ids, band);
   }
   Field fill(const Samples& samples, double band) { return answer(samples, true, band); }
-  Work count(const SampleGrid& grid) {
-    return {counts({grid, whole(grid)}), BackendTraits<Exec>::is_gpu};
+  Work count(const SampleGrid& grid) { return count(grid, whole(grid)); }
+  Work count(const SampleGrid& grid, const Window& window) {
+    return {counts({grid, window}), BackendTraits<Exec>::is_gpu};
   }
   Work count(const std::vector<Vec3d>& points) {
     return {counts(as_samples(to_backend<Exec>(points))), BackendTraits<Exec>::is_gpu};
@@ -63,6 +77,14 @@ class Built {
     const std::vector<Counts> copies = counts({grid, whole(grid)});
     return std::any_of(copies.begin(), copies.end(),
                        [&](const Counts& copy) { return copy.tests[static_cast<int>(test)] != 0; });
+  }
+  /// Builds what this grid would repay, to use on any.
+  void expect(const SampleGrid& grid) { solver_->expect(grid, INFINITY); }
+  Field query_few(const std::vector<Vec3d>& points) {
+    Field field{std::vector<float>(points.size()), std::vector<int>(points.size())};
+    solver_->answer_few(Samples::list(points.data(), static_cast<int>(points.size())),
+                        {field.distance.data(), field.closest.data()});
+    return field;
   }
   Field query(const std::vector<Vec3d>& points, double band = INFINITY) {
     return answer(as_samples(to_backend<Exec>(points)), true, band);
@@ -94,6 +116,12 @@ class Built {
 
   std::unique_ptr<Solver> solver_;
 };
+
+/// The plainest variant that gives the bits of this one.
+inline std::string textbook_for(const std::string& variant) {
+  const bool has_vectors = variant == "tree-team" || variant == "tree-hierarchical";
+  return has_vectors && vector_path() != VectorPath::portable ? "tree-team" : "lbvh-flat";
+}
 
 /// Across `box`, scaled about its centre.
 inline SampleGrid grid_over(const Box<double>& box, double scale, const Vec3i& shape) {

@@ -2,7 +2,6 @@
 // textbook tree on grids that reach every level of culling.
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <nearfield/types.hpp>
 #include <numeric>
 #include <string>
@@ -10,6 +9,7 @@
 #include "portability/backends.hpp"
 #include "portability/vector_path.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/solids.hpp"
 #include "tests/support/views.hpp"
 #include "tests/variants/distance/built.hpp"
 #include "tests/variants/distance/shapes.hpp"
@@ -37,15 +37,14 @@ void check_exact(const Soup& shape, const SampleGrid& grid, Target target = Targ
   const Truth at_points(shape, target, points);
   for_each_backend([&](auto backend) {
     using Exec = typename decltype(backend)::type;
-    Field first;
     for (const auto& variant : distance_variants<Exec>()) {
       INFO(variant.name << " on " << backend.name);
       Built<Exec> built(variant.name, shape, target);
       const Field field = built.fill(grid, whole(grid));
       CHECK(on_grid.wrong_in(field) == 0);
       CHECK(at_points.wrong_in(built.query(points)) == 0);
-      if (first.distance.empty()) first = field;
-      CHECK(field - first == 0);
+      Built<Exec> textbook(textbook_for(variant.name), shape, target);
+      CHECK(field - textbook.fill(grid, whole(grid)) == 0);
     }
   });
 }
@@ -56,16 +55,30 @@ void check_exact(const Soup& shape, double scale = 1.2) {
 
 using Fastest = Kokkos::DefaultExecutionSpace;
 
+/// Calls check(textbook) on each vector path, with the plainest variant that rounds as the default.
+template <class Check>
+void on_every_path(const Check& check) {
+  for (const VectorPath path : usable_vector_paths()) {
+    const OnPath taken(path);
+    INFO(name_of(path));
+    REQUIRE(vector_path() == path);
+    check(textbook_for("tree-hierarchical"));
+  }
+}
+
 /// A GPU can afford a larger grid, and a wrong cull is rare.
 void check_whole_field(const Soup& shape, const Box<double>& box, double scale, int cpu_side,
                        Target target = Target::surface) {
   const int side = BackendTraits<Fastest>::is_gpu ? 5 * cpu_side : cpu_side;
   const SampleGrid grid = grid_over(box, scale, {side + 3, side, side - 2});
-  const Field textbook = Built<Fastest>("lbvh-flat", shape, target).fill(grid, whole(grid));
-  CHECK(Built<Fastest>("tree-team", shape, target).fill(grid, whole(grid)) - textbook == 0);
-  Built<Fastest> culled("tree-hierarchical", shape, target);
-  CHECK(culled.fill(grid, whole(grid)) - textbook == 0);
-  CHECK(culled.fill(grid, whole(grid), false) - textbook == 0);
+  on_every_path([&](const std::string& plain) {
+    const Field textbook = Built<Fastest>(plain, shape, target).fill(grid, whole(grid));
+    if (plain != "tree-team")
+      CHECK(Built<Fastest>("tree-team", shape, target).fill(grid, whole(grid)) - textbook == 0);
+    Built<Fastest> culled("tree-hierarchical", shape, target);
+    CHECK(culled.fill(grid, whole(grid)) - textbook == 0);
+    CHECK(culled.fill(grid, whole(grid), false) - textbook == 0);
+  });
 }
 
 }  // namespace
@@ -142,10 +155,10 @@ TEST_CASE("Whole fields have the bits of the textbook tree's") {
   SECTION("debris") { check_whole_field(debris(4000, 3), unit, 0.5, 24); }
 }
 
-TEST_CASE("Light and heavy blocks of one region give the bits of the textbook tree") {
+TEST_CASE("Light and heavy blocks of one region give the bits of a walk") {
   const Soup shape = globe(40, 0.1);
   const SampleGrid grid = grid_over(shape.bounds(), 3, {51, 45, 34});
-  const Field textbook = Built<Fastest>("lbvh-flat", shape).fill(grid, whole(grid));
+  const Field textbook = Built<Fastest>("tree-team", shape).fill(grid, whole(grid));
   for_each_backend([&](auto backend) {
     INFO(backend.name);
     Built<typename decltype(backend)::type> culled("tree-hierarchical", shape);
@@ -159,9 +172,8 @@ TEST_CASE("Light and heavy blocks of one region give the bits of the textbook tr
 
 TEST_CASE("Bricks whose lists overflow walk the tree") {
   const SampleGrid grid = grid_over({{-1, -1, -1}, {1, 1, 1}}, 1.2, {12, 9, 7});
-  const Soup fine = globe(130, 0.1);
-  const Field textbook = Built<Fastest>("lbvh-flat", fine).fill(grid, whole(grid));
-  CHECK(Built<Fastest>("tree-team", fine).fill(grid, whole(grid)) - textbook == 0);
+  const Soup fine = globe(190, 0.1);
+  const Field textbook = Built<Fastest>("tree-team", fine).fill(grid, whole(grid));
   Built<Fastest> culled("tree-hierarchical", fine);
   CHECK(culled.walks(grid));
   CHECK(culled.fill(grid, whole(grid)) - textbook == 0);
@@ -169,7 +181,7 @@ TEST_CASE("Bricks whose lists overflow walk the tree") {
   CHECK_FALSE(Built<Fastest>("tree-hierarchical", globe(6, 0.1)).walks(grid));
 }
 
-TEST_CASE("Windows, bands, lists of points and vector paths change no bit") {
+TEST_CASE("Windows, bands and lists of points change no bit") {
   const Soup shape = globe(24, 0.1);
   const SampleGrid grid = grid_over(shape.bounds(), 1.3, {23, 18, 21});
   for (const char* variant : {"lbvh-flat", "tree-flat", "tree-team", "tree-hierarchical"}) {
@@ -201,17 +213,35 @@ TEST_CASE("Windows, bands, lists of points and vector paths change no bit") {
     }
     CHECK(built.fill(grid, whole(grid), true, band) - banded == 0);
   }
+}
 
-  const Field scalar = Built<ReferenceSpace>("lbvh-flat", shape).fill(grid, whole(grid));
-  for (const VectorPath path : usable_vector_paths()) {
-    setenv("NEARFIELD_VECTOR_PATH", name_of(path), 1);
-    CHECK(vector_path() == path);
-    for (const char* variant : {"tree-team", "tree-hierarchical"}) {
-      INFO(variant << " with " << name_of(path));
-      CHECK(Built<ReferenceSpace>(variant, shape).fill(grid, whole(grid)) - scalar == 0);
-    }
+TEST_CASE("Normal cones spare tests, and change no bit") {
+  // Near-ties are many where a surface is smooth, and most of all inside a sphere.
+  const double bumps = GENERATE(0.0, 0.02);
+  Soup shape = globe(92, bumps);
+  double scale = 6;
+  SECTION("from all around") {}
+  SECTION("from within") { scale = 0.15; }
+  SECTION("as a soup") { shape = scrambled(shape, 1); }
+  SECTION("with holes and flipped faces") {
+    shape = flipped(only(shape, at_random(0.995, 1)), at_random(0.005, 2));
   }
-  unsetenv("NEARFIELD_VECTOR_PATH");
+  SECTION("an open bowl beside a stray triangle") {
+    shape = only(shape, [](int t) { return t < 33000; });
+    shape.add({1e5, 0, 0}, {1e5, 1, 0}, {1e5, 0, 1});
+  }
+  CAPTURE(bumps, scale, shape.triangles.size());
+  // A window of a fine grid, whose bricks are as small beside the triangles as they usually are.
+  const SampleGrid grid = grid_over({{-1, -1, -1}, {1, 1, 1}}, scale, {700, 700, 700});
+  const int side = BackendTraits<Fastest>::is_gpu ? 300 : 30;
+  const Window window{{160, 200, 380}, {side + 3, side, side - 2}};
+  on_every_path([&](const std::string& plain) {
+    Built<Fastest> culled("tree-hierarchical", shape);
+    const double without = culled.count(grid, window).triangle_tests;
+    culled.expect(grid);
+    CHECK(culled.count(grid, window).triangle_tests < without);
+    CHECK(culled.fill(grid, window) - Built<Fastest>(plain, shape).fill(grid, window) == 0);
+  });
 }
 
 TEST_CASE("The radix sort is stable") {
@@ -262,7 +292,8 @@ TEST_CASE("A point's answer does not depend on how many are asked with it") {
   }
   Built<Fastest> built("tree-hierarchical", shape);
   const Field all = built.query(points);
-  CHECK(all - Built<Fastest>("lbvh-flat", shape).query(points) == 0);
+  CHECK(all - Built<Fastest>("tree-team", shape).query(points) == 0);
+  if (!BackendTraits<Fastest>::is_gpu) CHECK(built.query_few(points) - all == 0);
   for (const int count : {1, 100, 4096}) {
     CHECK(built.query({points.begin(), points.begin() + count}) - all == 0);
   }

@@ -90,14 +90,21 @@ void check_variants(const Scene& scene, Target target, const Truth& on_grid, con
     return banded ? static_cast<float>(std::max(truth.median(), 1e-30)) : INFINITY;
   };
   const SampleGrid& grid = scene.grid;
-  Built<Exec> brute("brute-flat", scene.shape, target);
-  const Field field = brute.fill(grid, whole(grid), true, band_for(on_grid));
-  const Field list = brute.query(scene.points, band_for(at_points));
-  CHECK(on_grid.wrong_in(field, band_for(on_grid)) == 0);
-  CHECK(at_points.wrong_in(list, band_for(at_points)) == 0);
+  const auto checked = [&](const char* variant) {
+    Built<Exec> built(variant, scene.shape, target);
+    const std::pair both{built.fill(grid, whole(grid), true, band_for(on_grid)),
+                         built.query(scene.points, band_for(at_points))};
+    CHECK(on_grid.wrong_in(both.first, band_for(on_grid)) == 0);
+    CHECK(at_points.wrong_in(both.second, band_for(at_points)) == 0);
+    return both;
+  };
+  const auto by_brute_force = checked("brute-flat");
+  const auto in_vectors = checked("tree-team");
 
   const Window window{{1, 2, 1}, {4, 3, 2}, Order::z_fastest};
   for (const auto& variant : distance_variants<Exec>()) {
+    const auto& [field, list] =
+        textbook_for(variant.name) == "tree-team" ? in_vectors : by_brute_force;
     INFO(variant.name);
     Built<Exec> built(variant.name, scene.shape, target);
     CHECK(built.query(scene.points, band_for(at_points)) - list == 0);
@@ -114,7 +121,7 @@ TEST_CASE("Small distances are exact in every variant, whatever else the mesh ho
   seeds.insert(seeds.end(), {994, 2042});
   for (const unsigned seed : seeds) {
     INFO("seed " << seed);
-    setenv("NEARFIELD_VECTOR_PATH", name_of(paths[seed / 5 % paths.size()]), 1);
+    const OnPath taken(paths[seed / 5 % paths.size()]);
     const Scene scene(seed);
     const Target target = seed % 5 == 0 ? Target::vertices : Target::surface;
     const Truth on_grid(scene.shape, target, scene.grid);
@@ -125,7 +132,6 @@ TEST_CASE("Small distances are exact in every variant, whatever else the mesh ho
                                                     seed % 2 == 0);
     }
   }
-  unsetenv("NEARFIELD_VECTOR_PATH");
 }
 
 /// In no order, so that only the sort can put neighbours together.

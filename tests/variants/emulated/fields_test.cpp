@@ -176,6 +176,25 @@ TEMPLATE_TEST_CASE("Warps cull", "", EmulatedGpu<32>, EmulatedGpu<64>) {
   }
 }
 
+TEMPLATE_TEST_CASE("Warps cull by normal cones", "", EmulatedGpu<32>, EmulatedGpu<64>) {
+  seed_lane_order(8);
+  // Emulated warps would take long to build this tree.
+  const ReferenceSpace serial;
+  const Soup shape = globe(40, 0.01);
+  const MeshView<ReferenceSpace> mesh = to_backend<ReferenceSpace>(shape);
+  const Primitives<ReferenceSpace> primitives(serial, mesh, box_around(serial, mesh));
+  auto tree = ObbTreeArrays<ReferenceSpace>::build(serial, primitives);
+  tree.cones = build_cones(serial, primitives, tree.view(), tree.nodes.extent_int(0));
+
+  const SampleGrid grid{{0.2, 0.1, 0.2}, {0.01, 0.01, 0.01}, {9, 7, 5}};
+  Field field{std::vector<float>(whole(grid).size()), {}};
+  const Query query{{grid, whole(grid)}, {field.distance.data()}, primitives.frame(), {}, {}};
+  std::vector<int> seeds(cubes_of(whole(grid), brick_side).size(), answered);
+  Arena<TestType> no_room;
+  cull(TestType(), {query, tree.view()}, seeds.data(), no_room);
+  CHECK(field - Built<ReferenceSpace>("lbvh-flat", shape).fill(grid, whole(grid)) == 0);
+}
+
 TEMPLATE_TEST_CASE("Warps sort stably", "", EmulatedGpu<32>, EmulatedGpu<64>) {
   seed_lane_order(4);
   std::mt19937_64 engine(3);
