@@ -141,7 +141,8 @@ constexpr int elements = sizeof(Real) / sizeof(float);
 
 template <class Real>
 NEARFIELD_INLINE bool all_at_most(const Real& a, float limit) {
-  return at_most(a, limit) == (1U << elements<Real>)-1;
+  constexpr int count = elements<Real>;
+  return at_most(a, limit) == (1U << count) - 1;
 }
 
 NEARFIELD_INLINE float element(float real, int /*i*/) { return real; }

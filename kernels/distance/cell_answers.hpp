@@ -21,6 +21,7 @@ class CellAnswers {
     }
   }
 
+  /// Each cell is a group of its own.
   NEARFIELD_INLINE static unsigned groups_of(unsigned cells) { return cells; }
 
   template <bool IsVertex>

@@ -19,11 +19,10 @@ struct BrickScratch {
 
   Witnesses witnesses;
   Cube<brick_side> cube;
-  using Answers = CellAnswers<typename Reals::Cells, Width, TrackIds>;
-  Answers answers;
+  CellAnswers<typename Reals::Cells, Width, TrackIds> answers;
   int queue[Sizes::queue];  ///< a ring of the nodes that wait to be opened: the first child of each
   int triangles[Sizes::triangles + tuning::leaf_size];
-  unsigned pairs[8 * Sizes::batch + Width];  ///< 8 * a triangle + a cell
+  unsigned pairs[8 * Sizes::batch + Width];  ///< 8 * a triangle + a group of cells
 };
 
 template <class Reals, int Width, bool TrackIds>

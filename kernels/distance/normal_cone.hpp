@@ -3,7 +3,7 @@
 // side. docs/algorithm.md has the proof.
 #pragma once
 
-#include "kernels/distance/rounding.hpp"
+#include "kernels/distance/oriented_box.hpp"
 
 namespace nearfield::detail {
 
@@ -18,7 +18,7 @@ struct alignas(max(sizeof(Field), std::size_t{16})) ConeOf {
 };
 
 struct NormalCone {
-  /// A step of this length gains the most over rounding, for a sample a tenth of the mesh away.
+  /// A step of this length gains the most over rounding, for a sample a fifth of the mesh away.
   static constexpr float best_step = 0x1p-12F;
   /// The most steps that a triangle is long. Its normal in float is then good to `normal_error`.
   static constexpr float most_steps = 256;
@@ -36,11 +36,11 @@ template <class Real>
 class WidenedCone {
  public:
   /// `half` is the parts', and none needs a point that is farther than the root of `squared_reach`.
-  template <class Box>
-  NEARFIELD_INLINE WidenedCone(const ConeOf<Real>& cone, const Box& box, const Vec3f& half,
-                               float squared_reach)
+  NEARFIELD_INLINE WidenedCone(const ConeOf<Real>& cone, const OrientedBox<Real>& box,
+                               const Vec3f& half, float squared_reach)
       : u_(box.u), v_(box.v), w_(third_axis(box.u, box.v)), cone_(cone) {
-    // From this far outside the cone, one step brings a sample nearer by more than rounding.
+    // From this far outside the cone, one step brings a sample nearer by more than rounding: by
+    // 2 margin (1.25 reach^2 + size^2), with a size of at most `most_steps`.
     const Real clearance = multiply_add(cone.per_shortest_step, 1.25F * margin * squared_reach,
                                         cone.longest_step * 0.625F);
     const auto extent = [&](const Vec3<Real>& axis, const Real& of_box) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/distance/normal_cone.hpp"
-#include "kernels/distance/rounding.hpp"
+#include "kernels/distance/oriented_box.hpp"
 #include "kernels/distance/triangle.hpp"
 #include "kernels/geometry/box.hpp"
 
@@ -24,28 +24,12 @@ struct NodeRef {
   NEARFIELD_INLINE bool is_leaf() const { return triangles != 0; }
 };
 
-template <class Field>
-struct OrientedBox {
-  Vec3<Field> u, v;  ///< two of its axes
-  Vec3<Field> half;  ///< half its sides, margin included
-};
-
 struct alignas(16) Node {
   L1Ball ball;  ///< its centre is the box's too
   OrientedBox<float> box;
   int central_triangle;  ///< a triangle below, near the centre
   NodeRef ref;
 };
-
-/// For a point at this `offset` from the box's centre.
-template <class Field, class Real>
-NEARFIELD_INLINE Real squared_distance(const OrientedBox<Field>& box, const Vec3<Real>& offset) {
-  const auto gap = [&](const Vec3<Field>& axis, const Field& half) -> Real {
-    return positive_part(multiply_subtract(abs(along(axis, offset)), 1 - margin / 2, half));
-  };
-  return squared_length<Real>(
-      {gap(box.u, box.half.x), gap(box.v, box.half.y), gap(third_axis(box.u, box.v), box.half.z)});
-}
 
 /// Never more than the computed squared distance to a triangle below the node.
 template <class Real>

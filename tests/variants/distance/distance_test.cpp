@@ -215,31 +215,34 @@ TEST_CASE("Windows, bands and lists of points change no bit") {
   }
 }
 
-TEST_CASE("Normal cones spare tests, and change no bit") {
+TEST_CASE("Normal cones spare nodes, and change no bit") {
   // Near-ties are many where a surface is smooth, and most of all inside a sphere.
   const double bumps = GENERATE(0.0, 0.02);
   Soup shape = globe(92, bumps);
-  double scale = 6;
+  Vec3i first{160, 200, 380};
   SECTION("from all around") {}
-  SECTION("from within") { scale = 0.15; }
+  SECTION("from within") { first = {332, 336, 340}; }
   SECTION("as a soup") { shape = scrambled(shape, 1); }
   SECTION("with holes and flipped faces") {
     shape = flipped(only(shape, at_random(0.995, 1)), at_random(0.005, 2));
   }
-  SECTION("an open bowl beside a stray triangle") {
-    shape = only(shape, [](int t) { return t < 33000; });
+  SECTION("an open sheet beside a stray triangle, from above its border") {
+    shape = moved(panel({-1, -1, 0}, {2, 0, 0}, {0, 2, 0}, 130), [&](const Vec3d& v) {
+      return v + Vec3d{0, 0, bumps * v.x * v.y};
+    });
+    first = {275, 275, 360};
     shape.add({1e5, 0, 0}, {1e5, 1, 0}, {1e5, 0, 1});
   }
-  CAPTURE(bumps, scale, shape.triangles.size());
-  // A window of a fine grid, whose bricks are as small beside the triangles as they usually are.
-  const SampleGrid grid = grid_over({{-1, -1, -1}, {1, 1, 1}}, scale, {700, 700, 700});
+  CAPTURE(bumps, first.x, shape.triangles.size());
+  // A window of a large grid.
+  const SampleGrid grid = grid_over({{-1, -1, -1}, {1, 1, 1}}, 6, {700, 700, 700});
   const int side = BackendTraits<Fastest>::is_gpu ? 300 : 30;
-  const Window window{{160, 200, 380}, {side + 3, side, side - 2}};
+  const Window window{first, {side + 3, side, side - 2}};
   on_every_path([&](const std::string& plain) {
     Built<Fastest> culled("tree-hierarchical", shape);
-    const double without = culled.count(grid, window).triangle_tests;
+    const double without = culled.count(grid, window).node_tests;
     culled.expect(grid);
-    CHECK(culled.count(grid, window).triangle_tests < without);
+    CHECK(culled.count(grid, window).node_tests < without);
     CHECK(culled.fill(grid, window) - Built<Fastest>(plain, shape).fill(grid, window) == 0);
   });
 }
