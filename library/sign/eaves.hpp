@@ -23,11 +23,12 @@ struct WallProbe {
 NEARFIELD_INLINE WallTop probe_wall_top(const WallProbe& probe, const RayTree& tree,
                                         const RayTargets& targets) {
   const BoundaryEdge edge = probe.edge;
-  const Facet wall = targets.facet(edge.side / 3);
+  const int own = edge.side / 3;
+  const Facet wall = targets.facet(own);
   const Vec3d area = area_normal(wall.a, wall.b, wall.c);
   WallTop top{RayTargets::no_sheet, targets.vertices[edge.from], {}};
   if (length(area) == 0) return top;
-  const Vec3d normal = area * (targets.weights[edge.side / 3] / length(area));
+  const Vec3d normal = area * (targets.weights[own] / length(area));
   const Vec3d along = targets.vertices[edge.from] - targets.vertices[edge.to];
   top.up = cross(along, normal);
   const Vec3d half_step = top.up * (probe.reach / length(along));
