@@ -52,7 +52,8 @@ struct CornerChains {
       const Vec3f b = frame.local(mesh.vertices[before]) - centre;
       const Vec3f normal = third_axis(a, b);
       const float squared_area = squared_length(normal);
-      if (--room < 0 || !(squared_area > 1e-30F)) return {};
+      if (--room < 0 || !(squared_area > NormalCone::least_area * NormalCone::least_area))
+        return {};
       const float squared_base = squared_length(b - a);
       normals.include(normal * (1 / ::sqrtf(squared_area)));
       step = min(step, ::sqrtf(squared_area / squared_base) * 0.333F);

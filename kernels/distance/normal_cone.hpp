@@ -23,6 +23,8 @@ struct NormalCone {
   /// The most steps that a triangle is long. Its normal in float is then good to `normal_error`.
   static constexpr float most_steps = 256;
   static constexpr float normal_error = 0x1p-14F;
+  /// The square of a much smaller area would underflow.
+  static constexpr float least_area = 1e-15F;
 
   ConeOf<float> cone;
 

@@ -43,38 +43,43 @@ NEARFIELD_INLINE WallTop probe_wall_top(const WallProbe& probe, const RayTree& t
 }
 
 template <class Exec>
-std::vector<WallTop> probe_wall_tops(const Exec& exec, const RayTree& tree,
-                                     const RayTargets& targets, const std::vector<Sheet>& sheets,
+std::vector<WallTop> probe_wall_tops(const Exec& exec, WeldedMesh<Exec>& welded,
+                                     const RayTree& tree, const RayTargets& targets,
+                                     const std::vector<Sheet>& sheets,
                                      const std::vector<BoundaryEdge>& boundary) {
   std::vector<WallProbe> list;
   list.reserve(boundary.size());
   for (const BoundaryEdge& edge : boundary)
     list.push_back({edge, 0.01 * std::sqrt(sheets[edge.sheet].area)});
-  const auto probes = upload("nearfield::repair::wall_probes", exec, list);
-  const auto tops = uninitialized<WallTop, Exec>("nearfield::repair::wall_tops", list.size());
+  const auto probes = welded.template take<WallProbe>("wall_probes", list.size());
+  Kokkos::deep_copy(exec, probes, HostSpan<const WallProbe>(list.data(), list.size()));
+  const auto tops = welded.template take<WallTop>("wall_tops", list.size());
   Kokkos::parallel_for(
       "nearfield::repair::wall_tops", uneven_range(exec, list.size()),
       KOKKOS_LAMBDA(int i) { tops(i) = probe_wall_top(probes(i), tree, targets); });
   return download(exec, tops, 0, tops.size());
 }
 
+/// For each sheet that may be a roof: whether at some non-manifold edge the other faces do not
+/// close up without it.
 template <class Exec>
-std::vector<SheetJoints> survey_joints(const Exec& exec, const WeldedMesh<Exec>& welded,
-                                       const int* sheet_of, std::size_t sheets) {
-  const Array<SheetJoints, Exec> joints(Kokkos::view_alloc(exec, "nearfield::repair::joints"),
-                                        sheets);
+std::vector<std::int8_t> find_needed_sheets(const Exec& exec, const WeldedMesh<Exec>& welded,
+                                            const int* sheet_of, const std::vector<Sheet>& sheets) {
+  const auto is_in_doubt = [](const Sheet& sheet) { return sheet.jointed && sheet.may_be_roof(); };
+  if (std::none_of(sheets.begin(), sheets.end(), is_in_doubt))
+    return std::vector<std::int8_t>(sheets.size());
+  const Array<std::int8_t, Exec> is_needed(Kokkos::view_alloc(exec, "nearfield::repair::needed"),
+                                           sheets.size());
   const Topology topology = welded.topology();
   Kokkos::parallel_for(
-      "nearfield::repair::joints", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
+      "nearfield::repair::needed", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
         if (topology.kinds[edge] != EdgeKind::non_manifold || !topology.edges.leads[edge]) return;
         const EdgeUse use = topology.use_of(edge);
         topology.for_each_side(edge, [&](int side) {
-          SheetJoints& of_sheet = joints(sheet_of[side / 3]);
-          (use.faces > 2 && use.flow == topology.flow(side) ? of_sheet.spare : of_sheet.needed) =
-              true;
+          if (use.faces <= 2 || use.flow != topology.flow(side)) is_needed(sheet_of[side / 3]) = 1;
         });
       });
-  return download(exec, joints, 0, sheets);
+  return download(exec, is_needed, 0, sheets.size());
 }
 
 /// The faces of the roofs, turned as they count.
@@ -97,13 +102,12 @@ std::vector<RoofFace> gather_roofs(const Exec& exec, const RayTargets& targets, 
 }
 
 template <class Exec>
-Overhang find_eaves(const Exec& exec, const WeldedMesh<Exec>& welded, const RayTree& tree,
+Overhang find_eaves(const Exec& exec, WeldedMesh<Exec>& welded, const RayTree& tree,
                     const RayTargets& targets, const std::vector<Sheet>& sheets,
                     const BoundaryLoops& loops) {
-  if (!may_have_eaves(sheets, loops)) return {};
-  const Roofs roofs(sheets, survey_joints(exec, welded, targets.sheet_of, sheets.size()), loops,
+  const Roofs roofs(sheets, find_needed_sheets(exec, welded, targets.sheet_of, sheets), loops,
 
-                    probe_wall_tops(exec, tree, targets, sheets, loops.edges));
+                    probe_wall_tops(exec, welded, tree, targets, sheets, loops.edges));
   return roofs.eaves(gather_roofs(exec, targets, welded.faces, roofs.is_roof()));
 }
 

@@ -87,7 +87,7 @@ class MeshRepair {
     Caps caps = cap_holes(loops);
     report_.holes = static_cast<std::int64_t>(caps.hole_ends.size());
     if (report_.thin != 0) lay_floors(exec_, caster_->tree(), caster_->targets_of(ground_), caps);
-    if (faces_outward_) trim_eaves(loops);
+    if (faces_outward_ && may_have_eaves(sheets_.list, loops)) trim_eaves(loops);
     result_.caps = upload("nearfield::repair::caps", exec_, caps.triangles);
     result_.boundary_sides =
         upload("nearfield::repair::boundary_sides", exec_, caps.boundary_sides);

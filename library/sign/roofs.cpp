@@ -8,12 +8,14 @@ namespace nearfield::detail {
 
 bool may_have_eaves(const std::vector<Sheet>& sheets, const BoundaryLoops& loops) {
   const auto is_shard = [&](const BoundaryEdge& edge) { return sheets[edge.sheet].faces == 1; };
-  const auto is_roof_like = [&](const BoundaryEdge& edge) { return sheets[edge.sheet].is_lid(); };
+  const auto is_roof_like = [&](const BoundaryEdge& edge) {
+    return sheets[edge.sheet].may_be_roof();
+  };
   return !std::all_of(loops.edges.begin(), loops.edges.end(), is_shard) &&
          std::any_of(loops.edges.begin(), loops.edges.end(), is_roof_like);
 }
 
-Roofs::Roofs(const std::vector<Sheet>& sheets, const std::vector<SheetJoints>& joints,
+Roofs::Roofs(const std::vector<Sheet>& sheets, const std::vector<std::int8_t>& is_needed,
              const BoundaryLoops& loops, const std::vector<WallTop>& tops)
     : is_roof_(sheets.size()), rests_on_(sheets.size()) {
   // For each sheet, the length of the edges that touch its back, and of those in whole loops.
@@ -49,11 +51,9 @@ Roofs::Roofs(const std::vector<Sheet>& sheets, const std::vector<SheetJoints>& j
 
   for (std::size_t i = 0; i < sheets.size(); ++i) {
     // Where it may be the skin of something else too, it stays whole.
-    if (!sheets[i].is_lid() || joints[i].needed) continue;
-    const bool hangs_on =
-        joints[i].spare && on_walls[i] == 0 && !sheets[i].attached && !sheets[i].steep;
-    const bool rests = !joints[i].spare && on_loops[i] > 0.95 * on_walls[i];
-    is_roof_[i] = hangs_on || rests ? 1 : 0;
+    const bool is_eaves = sheets[i].jointed ? is_needed[i] == 0 && on_walls[i] == 0
+                                            : on_loops[i] > 0.95 * on_walls[i];
+    is_roof_[i] = sheets[i].may_be_roof() && is_eaves ? 1 : 0;
   }
 }
 

@@ -17,12 +17,6 @@ struct WallTop {
   Vec3d up;  ///< out of the wall in its plane, and as long as the edge
 };
 
-/// What a sheet's non-manifold edges are like, among the faces that count.
-struct SheetJoints {
-  bool spare;   ///< At some, the other faces close up without it.
-  bool needed;  ///< At some, they do not.
-};
-
 struct RoofFace {
   int sheet;
   Facet facet;
@@ -35,8 +29,9 @@ bool may_have_eaves(const std::vector<Sheet>& sheets, const BoundaryLoops& loops
 /// a surface that is closed without it.
 class Roofs {
  public:
-  /// `tops` has an item for each edge of the loops.
-  Roofs(const std::vector<Sheet>& sheets, const std::vector<SheetJoints>& joints,
+  /// `is_needed` is as from find_needed_sheets(), and `tops` has an item for each edge of the
+  /// loops.
+  Roofs(const std::vector<Sheet>& sheets, const std::vector<std::int8_t>& is_needed,
         const BoundaryLoops& loops, const std::vector<WallTop>& tops);
 
   /// For each sheet.

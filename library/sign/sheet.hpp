@@ -17,6 +17,7 @@ struct Sheet {
   float openness;
   float share_per_area;  ///< for OrientedSheets::areas
   int faces;             ///< with area
+  bool jointed;          ///< It has non-manifold edges.
   bool attached;         ///< Most of its border is non-manifold edges.
   bool steep;            ///< as in SheetSums
   bool height_field;     ///< as terrain and panels are
@@ -28,14 +29,16 @@ struct Sheet {
   bool is_shell() const { return openness < 1; }
   bool is_outward_shell() const { return is_shell() && !inward; }
   bool wraps_around() const { return dot(mean_normal, mean_normal) < 0.1F; }
-  /// It faces one way on the whole, as a roof does.
-  bool is_lid() const { return !is_shell() && !wraps_around(); }
+  /// It faces one way on the whole, and lies loose or else hangs on as eaves or a fin would.
+  bool may_be_roof() const {
+    return !is_shell() && !wraps_around() && (!jointed || (!attached && !steep));
+  }
   /// A shell, or what is left of one with larger holes. It is no inner wall, wherever it lies.
   bool holds_volume() const { return is_shell() || (!attached && wraps_around()); }
 
   NEARFIELD_INLINE static Sheet of(const SheetSums& sums, int copies) {
     const double area = sums.total(SheetSums::area);
-    if (area == 0) return {0, {}, INFINITY, 0, 0, false, false, false, false, false};
+    if (area == 0) return {0, {}, INFINITY, 0, 0, false, false, false, false, false, false};
     const double free = sums.total(SheetSums::boundary_length);
     const double shared = sums.total(SheetSums::non_manifold_length);
     return {area * sums.reach * sums.reach,
@@ -43,6 +46,7 @@ struct Sheet {
             static_cast<float>((free + shared) * (free + shared) / area),
             static_cast<float>(1 / area),
             static_cast<int>(sums.total(SheetSums::face_count)),
+            shared > 0,
             shared > free,
             sums.steep,
             !sums.steep && length(sums.mean_normal()) > 0.65,

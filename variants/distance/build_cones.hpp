@@ -10,10 +10,10 @@
 
 namespace nearfield::detail {
 
-/// Whether neighbours in the tree mostly face alike. If not, as on a noisy scan, the cones would be
-/// too wide to cull anything.
+/// Whether many triangles are no larger than `most_size`, fit for a cone, and face as their
+/// neighbours in the tree do. On a noisy scan, the cones would be too wide to cull anything.
 template <class Exec>
-bool is_smooth(const Exec& exec, const ObbTree& tree, int triangles) {
+bool is_fine_and_smooth(const Exec& exec, const ObbTree& tree, int triangles, float most_size) {
   constexpr int pairs = 1024;
   int alike = 0;
   Kokkos::parallel_reduce(
@@ -21,8 +21,9 @@ bool is_smooth(const Exec& exec, const ObbTree& tree, int triangles) {
       KOKKOS_LAMBDA(int i, int& sum) {
         const BoundedTriangle* own = tree.triangles + draw_below(triangles - 1, i);
         const Triangle& a = own[0].triangle;
-        const bool is_sliver = size_of(a) > NormalCone::most_steps / 3 * a.height;
-        sum += !is_sliver && abs(dot(a.w, own[1].triangle.w)) > 0.995F ? 1 : 0;
+        const bool fits = size_of(a) < min(most_size, NormalCone::most_steps / 3 * a.height) &&
+                          size_of(a) * a.height > NormalCone::least_area;
+        sum += fits && abs(dot(a.w, own[1].triangle.w)) > 0.995F ? 1 : 0;
       },
       alike);
   return 3 * alike > pairs;

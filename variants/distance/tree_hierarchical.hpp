@@ -49,8 +49,12 @@ struct TreeHierarchical {
     if (arrays.cones.size() != 0 || arrays.largest_triangle == 0) return;
     if (triangles < tuning::fewest_for_cones || primitives.vertex_count() > 3 * triangles) return;
     if (Window{{}, grid.shape}.size() < tuning::samples_for_cones * triangles) return;
-    if (band < 4 * region_side * max_component(grid.spacing)) return;
-    if (!is_smooth(exec, arrays.view(), primitives.count())) return;
+    const double spacing = max_component(grid.spacing);
+    if (band < 4 * region_side * spacing) return;
+    // Among larger triangles, blocks are light anyway.
+    const auto block =
+        static_cast<float>(min(primitives.frame().local_length(block_side * spacing), 1.0));
+    if (!is_fine_and_smooth(exec, arrays.view(), primitives.count(), block)) return;
     arrays.cones = build_cones(exec, primitives, arrays.view(), arrays.nodes.extent_int(0));
   }
 
