@@ -106,7 +106,6 @@ Overhang find_eaves(const Exec& exec, WeldedMesh<Exec>& welded, const RayTree& t
                     const RayTargets& targets, const std::vector<Sheet>& sheets,
                     const BoundaryLoops& loops) {
   const Roofs roofs(sheets, find_needed_sheets(exec, welded, targets.sheet_of, sheets), loops,
-
                     probe_wall_tops(exec, welded, tree, targets, sheets, loops.edges));
   return roofs.eaves(gather_roofs(exec, targets, welded.faces, roofs.is_roof()));
 }
