@@ -13,6 +13,13 @@ namespace nearfield::detail {
 /// In place of a seed: the brick has its answers.
 constexpr int answered = -1;
 
+/// Whether bricks need TriangleBound::exact. The vertices of a long sliver say little of its
+/// middle.
+NEARFIELD_INLINE bool has_long_triangles(const Search& search) {
+  const double spacing = search.frame.local_length(max_component(search.samples.grid.spacing));
+  return search.tolerance.largest_triangle > 2 * region_side * spacing;
+}
+
 template <class Reals, int Width, bool TrackIds>
 struct BrickScratch {
   using Sizes = tuning::Lists<Width>;
@@ -25,7 +32,7 @@ struct BrickScratch {
   unsigned pairs[8 * Sizes::batch + Width];  ///< 8 * a triangle + a group of cells
 };
 
-template <class Reals, int Width, bool TrackIds>
+template <TriangleBound Bound, class Reals, int Width, bool TrackIds>
 class BrickCull {
  public:
   NEARFIELD_INLINE BrickCull(const Search& search, const Witness& witness, const Warp<Width>& warp,
@@ -93,12 +100,11 @@ class BrickCull {
     const int count = min(triangles_, int{Sizes::batch});
     triangles_ -= count;
     const int* batch = scratch_.triangles + triangles_;
-    culler_.template cull_triangles<TriangleBound::by_vertices>(
-        batch, count, [&](int i, unsigned needed) {
-          const unsigned cells = scratch_.answers.groups_of(needed);
-          const int place = warp_.claim_many(count_bits(cells), pairs_);
-          append_bits<Width>(cells, 8U * batch[i], scratch_.pairs + place);
-        });
+    culler_.template cull_triangles<Bound>(batch, count, [&](int i, unsigned needed) {
+      const unsigned cells = scratch_.answers.groups_of(needed);
+      const int place = warp_.claim_many(count_bits(cells), pairs_);
+      append_bits<Width>(cells, 8U * batch[i], scratch_.pairs + place);
+    });
   }
 
   /// Each pair goes to one lane, which measures all eight samples of the cell. Pairs that would
@@ -134,7 +140,7 @@ class BrickCull {
 
 /// Answers a `brick`. If it needs too many nodes for that, its
 /// seed becomes a leaf near it.
-template <bool TrackIds, class Reals, int Width>
+template <TriangleBound Bound, bool TrackIds, class Reals, int Width>
 NEARFIELD_INLINE void cull_brick(const Search& search, const Share<Width>& brick,
                                  const Warp<Width>& warp,
                                  BrickScratch<Reals, Width, TrackIds>& scratch, int* seeds) {
@@ -144,7 +150,7 @@ NEARFIELD_INLINE void cull_brick(const Search& search, const Share<Width>& brick
 
   scratch.cube.place(search, corner, warp);
   scratch.answers.clear(search.squared_reach(), scratch.cube, warp);
-  BrickCull<Reals, Width, TrackIds> cull(search, brick.witness(), warp, scratch);
+  BrickCull<Bound, Reals, Width, TrackIds> cull(search, brick.witness(), warp, scratch);
   if (cull.search(brick)) {
     scratch.answers.store(search, corner, warp);
   } else if (warp.lane == 0) {

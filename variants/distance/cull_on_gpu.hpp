@@ -110,7 +110,9 @@ struct GpuCull {
     for (int i = 0; i < blocks.count; i += at_once) {
       const Cubes turn = blocks.turn(i, at_once);
       fill_lists<block_side>("nearfield::distance::cull_blocks", turn, room);
-      answer_bricks(answer_light({turn.count, block_side, room.lists.data()}, room));
+      const Cubes heavy = answer_light({turn.count, block_side, room.lists.data()}, room);
+      has_long_triangles(search) ? answer_bricks<TriangleBound::exact>(heavy)
+                                 : answer_bricks<TriangleBound::by_vertices>(heavy);
     }
     exec.fence();  // `arena` ends here
   }
@@ -146,6 +148,7 @@ struct GpuCull {
     return blocks;
   }
 
+  template <TriangleBound Bound>
   void answer_bricks(const Cubes& blocks) const {
     using Scratch = BrickScratch<GpuReals, width, TrackIds>;
     int* const seeds = this->seeds;
@@ -153,7 +156,8 @@ struct GpuCull {
         "nearfield::distance::cull_bricks", 8 * blocks.count,
         KOKKOS_LAMBDA(const Search& search, int i, const Warp<width>& warp, Scratch& scratch) {
           const Shortlist<width>& list = blocks.lists[blocks.number(i / 8)];
-          cull_brick(search, Share<width>::of_part(list, i % 8, brick_side), warp, scratch, seeds);
+          cull_brick<Bound>(search, Share<width>::of_part(list, i % 8, brick_side), warp, scratch,
+                            seeds);
         });
   }
 

@@ -67,20 +67,27 @@ __attribute__((flatten, noinline)) bool try_light(const Search& search, const Sh
              : answer_if_light<false, CpuReals>(search, block, lone, scratch);
 }
 
-template <bool TrackIds>
+template <TriangleBound Bound, bool TrackIds>
 __attribute__((flatten, noinline)) void cull_bricks(const Search& search, const Shortlist<1>& list,
                                                     int* seeds) {
   BrickScratch<CpuReals, 1, TrackIds> scratch;
   for (int brick = 0; brick < 8; ++brick) {
-    cull_brick(search, Share<1>::of_part(list, brick, brick_side), lone, scratch, seeds);
+    cull_brick<Bound>(search, Share<1>::of_part(list, brick, brick_side), lone, scratch, seeds);
   }
+}
+
+template <TriangleBound Bound>
+void answer_bricks(const Search& search, const Shortlist<1>& list, int* seeds) {
+  search.results.closest != nullptr ? cull_bricks<Bound, true>(search, list, seeds)
+                                    : cull_bricks<Bound, false>(search, list, seeds);
 }
 
 void cull_block(const Search& search, const Share<1>& block, int* seeds) {
   Shortlist<1> list;
   fill_list<block_side>(search, block, list);
   if (try_light(search, Share<1>::of_whole(list))) return;
-  (search.results.closest != nullptr ? cull_bricks<true> : cull_bricks<false>)(search, list, seeds);
+  has_long_triangles(search) ? answer_bricks<TriangleBound::exact>(search, list, seeds)
+                             : answer_bricks<TriangleBound::by_vertices>(search, list, seeds);
 }
 
 void answer_block(const Search& search, const Vec3i& corner, int* seeds) {

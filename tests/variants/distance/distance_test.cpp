@@ -170,6 +170,19 @@ TEST_CASE("Light and heavy blocks of one region give the bits of a walk") {
   });
 }
 
+TEST_CASE("Bricks bound triangles by their vertices, unless some are long") {
+  const Soup fine = globe(40, 0.1);
+  const SampleGrid grid = grid_over(fine.bounds(), 3, {51, 45, 34});
+  Soup with_needle = fine;
+  with_needle.add({-9, 2, 0}, {9, 2, 0}, {9, 2, 0.1});
+  CHECK(Built<Fastest>("tree-hierarchical", fine).makes(Test::batched_vertices, grid));
+  Built<Fastest> culled("tree-hierarchical", with_needle);
+  CHECK_FALSE(culled.makes(Test::batched_vertices, grid));
+  CHECK(culled.makes(Test::cell_triangle, grid));
+  const Field walked = Built<Fastest>("tree-team", with_needle).fill(grid, whole(grid));
+  CHECK(culled.fill(grid, whole(grid)) - walked == 0);
+}
+
 TEST_CASE("Bricks whose lists overflow walk the tree") {
   const SampleGrid grid = grid_over({{-1, -1, -1}, {1, 1, 1}}, 1.2, {12, 9, 7});
   const Soup fine = globe(190, 0.1);

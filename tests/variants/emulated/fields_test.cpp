@@ -171,6 +171,11 @@ TEMPLATE_TEST_CASE("Warps cull", "", EmulatedGpu<32>, EmulatedGpu<64>) {
   SECTION("more leaves than a shortlist holds") {
     CHECK_FALSE(check_culling<TestType>(globe(20, 0.1), grid_over(unit_box, 1.2, sides), 0.2));
   }
+  SECTION("the same beside a long triangle") {
+    Soup shape = globe(20, 0.1);
+    shape.add({-30, 2, 0}, {30, 2, 0}, {30, 2, 0.1});
+    CHECK_FALSE(check_culling<TestType>(shape, grid_over(unit_box, 1.2, sides), 0.2));
+  }
   SECTION("more nodes than a brick's queue holds") {
     CHECK(check_culling<TestType>(globe(40), grid_over(unit_box, 0.8, {5, 4, 4}), 0.7));
   }
