@@ -32,6 +32,13 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
   group<3>(
       "nearfield::repair::edges", exec, welded, topology.edges, buckets, SideKey{topology},
       KOKKOS_LAMBDA(int edge) {
+        // A cracked soup has little else than lone sides.
+        if (topology.edges.next[edge] == Groups::end) {
+          flags.raise(MeshFlags::open);
+          flags.raise(MeshFlags::boundary);
+          topology.kinds[edge] = EdgeKind::boundary;
+          return;
+        }
         const EdgeUse use = topology.use_of(edge);
         if (use.joins()) {
           // Faces that agree run along their edge in opposite directions.

@@ -43,7 +43,7 @@ void group(const std::string& label, const Exec& exec, const WeldedMesh<Exec>& w
   static_assert(Groups::end == PositionTable::vacant);
   const bool by_vertex = kind == Buckets::by_vertex;
   const int count = by_vertex ? welded.vertices : welded.faces;
-  const BucketOf bucket_of{welded.vacant_table(exec, count).slots, count, by_vertex};
+  const BucketOf bucket_of{welded.vacant_slots(exec, count), count, by_vertex};
   const std::int8_t* weights = welded.weights.data();
   Kokkos::parallel_for(
       label + "_buckets", range(exec, welded.faces), KOKKOS_LAMBDA(int face) {

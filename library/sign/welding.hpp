@@ -84,13 +84,17 @@ struct WeldedMesh {
             Groups{next_sides.data(), leading_sides.data()}, kinds.data()};
   }
 
-  static std::int64_t slots_for_vertices(std::int64_t count) { return 2 * count + 1; }
-  std::int64_t slot_count() const { return max<std::int64_t>(slots_for_vertices(vertices), faces); }
+  std::int64_t slot_count() const {
+    return max<std::int64_t>(PositionTable::slots_for(vertices), faces);
+  }
 
-  PositionTable vacant_table(const Exec& exec, std::int64_t capacity) const {
-    Kokkos::deep_copy(exec, Kokkos::subview(slots, std::make_pair(std::int64_t{0}, capacity)),
+  int* vacant_slots(const Exec& exec, std::int64_t count) const {
+    Kokkos::deep_copy(exec, Kokkos::subview(slots, std::make_pair(std::int64_t{0}, count)),
                       +PositionTable::vacant);
-    return {slots.data(), capacity};
+    return slots.data();
+  }
+  PositionTable vacant_table(const Exec& exec, std::int64_t positions) const {
+    return {vacant_slots(exec, PositionTable::slots_for(positions)), positions, vertices};
   }
 };
 
@@ -99,7 +103,7 @@ template <class Exec>
 std::int64_t weld(const Exec& exec, const WeldedMesh<Exec>& welded) {
   const Vec3d* vertices = welded.mesh.vertices.data();
   int* names = welded.names.data();
-  const PositionTable table = welded.vacant_table(exec, welded.slots_for_vertices(welded.vertices));
+  const PositionTable table = welded.vacant_table(exec, welded.vertices);
   name_equal_vertices("nearfield::repair", exec, vertices, welded.vertices, table, names);
 
   const Vec3i* triangles = welded.mesh.triangles.data();

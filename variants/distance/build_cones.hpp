@@ -36,7 +36,7 @@ Array<NormalCone, Exec> build_cones(const Exec& exec, const Primitives<Exec>& pr
   const int triangles = primitives.count();
   // A closed mesh has half as many vertices as triangles, unless it is stored as a soup.
   const bool is_soup = vertices > triangles;
-  const std::int64_t slots = is_soup ? 2 * std::int64_t{vertices} + 1 : vertices;
+  const std::int64_t slots = is_soup ? PositionTable::slots_for(vertices) : vertices;
   Arena<Exec> work("nearfield::cones::work", 4 * (slots + vertices + 3 * std::int64_t{triangles}) +
                                                  vertices * sizeof(VertexStar));
   const auto firsts = work.template take<int>("nearfield::cones::firsts", slots);
@@ -53,7 +53,7 @@ Array<NormalCone, Exec> build_cones(const Exec& exec, const Primitives<Exec>& pr
   if (is_soup) {
     clear(slots);
     name_equal_vertices("nearfield::cones", exec, primitives.facets().vertices, vertices,
-                        {firsts.data(), slots}, names.data());
+                        {firsts.data(), vertices, vertices}, names.data());
   }
   const CornerChains chains{primitives.facets(), is_soup ? names.data() : nullptr, firsts.data(),
                             next.data()};

@@ -21,7 +21,7 @@ static void name_equal_vertices(const std::string& label, const Exec& exec, cons
       });
   Kokkos::parallel_for(
       label + "::name", range(exec, count), KOKKOS_LAMBDA(int vertex) {
-        names[vertex] = table.slots[static_cast<std::uint32_t>(names[vertex])];
+        names[vertex] = table.first_in(static_cast<std::uint32_t>(names[vertex]));
       });
 }
 

@@ -177,6 +177,17 @@ TEST_CASE("a large soup is stitched whole, though the cells' walls cut some of i
                "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
 }
 
+TEST_CASE("a soup is stitched whole where its faces are far finer than elsewhere") {
+  // This inversion crowds the vertices around one pole.
+  const Soup closed = moved(ball(5), [](const Vec3d& v) {
+    const Vec3d from_centre = v - Vec3d{0, 0, 1.15};
+    return from_centre * (1 / dot(from_centre, from_centre));
+  });
+  const std::size_t faces = closed.triangles.size();
+  check_report(jittered(scrambled(closed, 5), 1e-6, 5),
+               "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+}
+
 TEST_CASE("corners that differ by rounding are stitched, and no face moves") {
   const Soup shards = jittered(scrambled(split(cube(1), 2), 3), 1e-6, 3);
   check_report(shards, "stitched 478");
