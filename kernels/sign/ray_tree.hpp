@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdint>
 
+#include "kernels/sign/capsule.hpp"
 #include "kernels/sign/copies.hpp"
 #include "kernels/sign/probe.hpp"
 #include "kernels/sign/ray_count.hpp"
@@ -89,7 +90,15 @@ struct FaceRuns {
 struct RayTree {
   TreeShape shape;
   const Box<double>* boxes;
+  const Capsule* capsules;  ///< null unless the mesh has many slivers
   FaceRuns runs;
+
+  /// Within `reach` lengths of the ray's direction, whose `inverse` is given.
+  NEARFIELD_INLINE bool meets(int node, const ProbeRay& ray, const Vec3d& inverse,
+                              double reach) const {
+    return ray_meets(ray.origin, inverse, reach, boxes[node]) &&
+           (capsules == nullptr || !capsules[node].is_missed_by(ray));
+  }
 
   /// A warp walks as one, and its lanes share the faces of a leaf. The walk ends once the ray has
   /// `most_hits`, and then nothing else in the count is to be relied on.
@@ -101,7 +110,7 @@ struct RayTree {
     const auto sum = [&](int value) { return warp.from(warp.running_sum(value), Width - 1); };
     RayCount found{};  // by this lane
     shape.walk([&](int node) {
-      if (!ray_meets(ray.origin, inverse, INFINITY, boxes[node])) return Next::pass;
+      if (!meets(node, ray, inverse, INFINITY)) return Next::pass;
       if (!shape.is_leaf(node)) return Next::descend;
       runs.for_each_face(shape.item(node), warp.lane, Width, [&](int face) {
         const int way = ray_crossing(ray, targets.facet(face)).way;
@@ -123,7 +132,7 @@ struct RayTree {
     const Vec3d inverse = ray.inverse_direction();
     bool goes_on = true;
     shape.walk([&](int node) {
-      if (!ray_meets(ray.origin, inverse, 1, boxes[node])) return Next::pass;
+      if (!meets(node, ray, inverse, 1)) return Next::pass;
       if (!shape.is_leaf(node)) return Next::descend;
       runs.for_each_face(shape.item(node), 0, 1, [&](int face) {
         const RayCrossing crossing = ray_crossing(ray, targets.facet(face));
@@ -147,7 +156,7 @@ struct RayTree {
     int own_side = RayCount::sky;
     const auto visit = [&](int node) {
       const double reach = bit_cast<float>(nearest);
-      if (!ray_meets(ray.origin, inverse, reach, boxes[node])) return Next::pass;
+      if (!meets(node, ray, inverse, reach)) return Next::pass;
       if (!shape.is_leaf(node)) return Next::descend;
       runs.for_each_face(shape.item(node), warp.lane, Width, [&](int face) {
         const RayCrossing crossing = ray_crossing(ray, targets.facet(face));

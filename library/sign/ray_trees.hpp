@@ -19,9 +19,13 @@ struct RayTreeArrays {
   Array<int, Exec> run_order;
   Hierarchy<Exec> hierarchy;
   Array<Box<double>, Exec> boxes;
+  Array<Capsule, Exec> capsules;
 
   RayTree tree() const {
-    return {{hierarchy.children.data(), run_order.data(), hierarchy.leaves}, boxes.data(), runs};
+    return {{hierarchy.children.data(), run_order.data(), hierarchy.leaves},
+            boxes.data(),
+            capsules.data(),
+            runs};
   }
 };
 
@@ -47,6 +51,26 @@ double bound_runs(const Exec& exec, const MeshView<Exec>& mesh, const FaceRuns& 
   return static_cast<double>(total) / runs.count();
 }
 
+/// Whether, in the mean of some runs, the faces' boxes have far more area than the faces.
+template <class Exec>
+bool has_many_slivers(const Exec& exec, const MeshView<Exec>& mesh, const FaceRuns& runs) {
+  constexpr int most_ratio = 4096;
+  const int samples = min(runs.count(), 1024);
+  const std::int64_t total = total_of(
+      "nearfield::repair::slivers", exec, samples, KOKKOS_LAMBDA(int sample) {
+        double squares = 0;
+        double areas = 0;
+        runs.for_each_face(draw_below(runs.count(), sample), 0, 1, [&](int face) {
+          const Facet facet = facet_of(mesh.vertices.data(), mesh.triangles(face));
+          squares += dot(facet.box().sides(), facet.box().sides());
+          areas += max_norm(cross(facet.b - facet.a, facet.c - facet.a));
+        });
+        if (areas == 0) return 0;
+        return squares < most_ratio * areas ? static_cast<int>(squares / areas) : +most_ratio;
+      });
+  return total > 64 * std::int64_t{samples};
+}
+
 template <class Exec, class BoxOf>
 Array<Box<double>, Exec> fit_boxes(const Exec& exec, const RayTreeArrays<Exec>& tree,
                                    const BoxOf& box_of_run) {
@@ -57,6 +81,26 @@ Array<Box<double>, Exec> fit_boxes(const Exec& exec, const RayTreeArrays<Exec>& 
       KOKKOS_LAMBDA(Box<double> left, const Box<double>& right) {
         left.include(right);
         return left;
+      });
+}
+
+template <class Exec>
+Array<Capsule, Exec> fit_capsules(const Exec& exec, const MeshView<Exec>& mesh,
+                                  const RayTreeArrays<Exec>& tree) {
+  const FaceRuns runs = tree.runs;
+  const int* order = tree.run_order.data();
+  return fold_upward<Capsule>(
+      "nearfield::repair::capsules", exec, tree.hierarchy,
+      KOKKOS_LAMBDA(int leaf) {
+        Capsule all{};
+        runs.for_each_face(order[leaf], 0, 1, [&](int face) {
+          const Capsule own = Capsule::around(facet_of(mesh.vertices.data(), mesh.triangles(face)));
+          all = all.radius == 0 ? own : Capsule::merge(all, own);
+        });
+        return all;
+      },
+      KOKKOS_LAMBDA(const Capsule& left, const Capsule& right) {
+        return Capsule::merge(left, right);
       });
 }
 
@@ -75,16 +119,17 @@ KeyedValues<Exec> spatial_order(const Exec& exec, int count, const PlaceOf& plac
 }
 
 /// Neighbours in a file are mostly neighbours in space. The faces are sorted only if the rays would
-/// otherwise lose more time than that takes.
+/// otherwise lose more time than that takes, as they do among slivers that are not side by side.
 template <class Exec>
 RayTreeArrays<Exec> build_ray_tree(const Exec& exec, const MeshView<Exec>& mesh,
                                    std::int64_t sheets, Arena<Exec>& arena) {
   constexpr bool is_gpu = BackendTraits<Exec>::is_gpu;
   const int faces = static_cast<int>(mesh.triangles.size());
-  RayTreeArrays<Exec> tree{{}, {nullptr, faces, is_gpu ? 32 : 16}, {}, {}, {}};
+  RayTreeArrays<Exec> tree{{}, {nullptr, faces, is_gpu ? 32 : 16}, {}, {}, {}, {}};
   auto boxes = arena.template take<Box<double>>("nearfield::repair::runs", tree.runs.count());
   const double rays = 8192 + 64 * static_cast<double>(sheets);
-  if (8 * rays * bound_runs(exec, mesh, tree.runs, boxes) > faces) {
+  const bool has_slivers = has_many_slivers(exec, mesh, tree.runs);
+  if (has_slivers || 8 * rays * bound_runs(exec, mesh, tree.runs, boxes) > faces) {
     const auto centre_of = KOKKOS_LAMBDA(int face) {
       return facet_of(mesh.vertices.data(), mesh.triangles(face)).box().centre();
     };
@@ -100,6 +145,7 @@ RayTreeArrays<Exec> build_ray_tree(const Exec& exec, const MeshView<Exec>& mesh,
   tree.hierarchy = build_hierarchy(exec, order.keys);
   tree.boxes = fit_boxes(
       exec, tree, KOKKOS_LAMBDA(int run) { return boxes(run); });
+  if (has_slivers) tree.capsules = fit_capsules(exec, mesh, tree);
   return tree;
 }
 

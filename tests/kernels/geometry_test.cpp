@@ -6,6 +6,7 @@
 #include "kernels/distance/fit.hpp"
 #include "kernels/distance/witness.hpp"
 #include "kernels/geometry/facet.hpp"
+#include "kernels/sign/capsule.hpp"
 #include "kernels/sign/crossing.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/oracle.hpp"
@@ -278,4 +279,34 @@ TEST_CASE("A row crosses a tilted sliver within the floor of exactness, so signs
     REQUIRE(off_plane <= 1e-14 * max(max_norm(a), max(max_norm(b), max_norm(c))));
   }
   CHECK(crossings > 19000);
+}
+
+TEST_CASE("No ray through a triangle misses a capsule that it was merged into") {
+  Dice dice;
+  for (int trial = 0; trial < 20000; ++trial) {
+    const Facet facet = Encounter(dice).facet;
+    const Vec3d shift = vec_cast<double>(dice.offset(dice.size(-12, 0)));
+    const Facet other = trial % 2 == 0 ? Facet{facet.b + shift, facet.a + shift, facet.c + shift}
+                                       : Encounter(dice).facet;
+    const Capsule own = Capsule::around(facet);
+    for (const Capsule& capsule : {own, Capsule::merge(own, Capsule::around(other)),
+                                   Capsule::merge(Capsule::around(other), own)}) {
+      for (const Vec3d& corner : {facet.a, facet.b, facet.c}) {
+        const Vec3d way = trial % 3 == 0 ? facet.b - facet.a : vec_cast<double>(dice.offset(1));
+        const Vec3d origin = corner - way * double{dice.size(-6, 6)};
+        REQUIRE(!capsule.is_missed_by({origin, corner - origin}));
+      }
+    }
+  }
+}
+
+TEST_CASE("A ray that passes two tilted slivers by their width misses their capsule") {
+  const Vec3d along{1, 1, 1};
+  const Vec3d width{1e-6, -1e-6, 0};
+  const Capsule both = Capsule::merge(Capsule::around({{}, width, along}),
+                                      Capsule::around({along + width, along, width}));
+  const Vec3d normal{1, 1, -2};
+  CHECK(!both.is_missed_by({(along + width) * 0.5 - normal, normal}));
+  CHECK(both.is_missed_by({along * 0.5 + width * 3.0 - normal, normal}));
+  CHECK(both.is_missed_by({along * 0.5 - width * 2.0 - normal, normal}));
 }

@@ -161,6 +161,14 @@ TEST_CASE("solids that touch, under both rules") {
   }
 }
 
+TEST_CASE("rays find the inside-out one of two tilted cylinders of slivers") {
+  const Soup first = moved(cylinder(400, 0.5, 0.9), random_rotation(3));
+  const Soup second = moved(cylinder(400, 0.3, 1), random_rotation(4));
+  check_report(first + flipped(second, every_face), "turned 1600");
+  check_report(first + flipped(moved(first, 0.5, {}), every_face), "");
+  check_signs(first + flipped(second, every_face), first + second, skewed, 5);
+}
+
 TEST_CASE("a shell within another that faces the same way is reported") {
   check_report(cube(1) + cube(0.5), "nested_shells 1");
   check_report(cube(1) + cube(0.5), "", InsideRule::parity);
