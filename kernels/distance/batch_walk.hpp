@@ -5,23 +5,23 @@
 
 #include <cstdint>
 
-#include "kernels/distance/nearest.hpp"
-#include "kernels/distance/search.hpp"
 #include "kernels/distance/tuning.hpp"
+#include "kernels/distance/walk.hpp"
 
 namespace nearfield::detail {
 
-template <class Real8, bool TrackIds>
+/// The packet is one of Walk's. It also gives its points(), and says if it wants() a node. Many
+/// nodes are opened before any leaf is reached, so each sets it a limit, unless it
+/// `knows_its_reach`.
+template <class Packet>
 class BatchWalk {
+  using Real = typename Packet::Lanes;
+
  public:
-  /// The nearer the triangle `seed` is, the fewer nodes are opened.
-  NEARFIELD_INLINE BatchWalk(const Search& search, const Vec3<Real8>& points, int seed)
-      : search_(search),
-        tree_(search.tree),
-        points_(points),
-        nearest_(min(search.tolerance.squared_too_far(points), search.squared_reach())),
-        limits_(min(nearest_.squared, squared_distance(tree_.triangles[seed].triangle, points))),
-        near_triangle_(seed) {
+  NEARFIELD_INLINE BatchWalk(const Search& search, Packet& packet)
+      : tree_(search.tree), counter_(search.results.counter), packet_(packet) {}
+
+  NEARFIELD_INLINE void run() {
     keep(tree_.nodes[0].ref, true);
     while (groups_ + triangles_ > 0) {
       measure_triangles();
@@ -29,9 +29,7 @@ class BatchWalk {
     }
   }
 
-  NEARFIELD_INLINE float squared(int i) const { return limits_[i]; }
-  NEARFIELD_INLINE int id(int i) const { return nearest_.id[i]; }
-  /// A seed for the next packet.
+  /// The first of the last leaves that it measured: a seed for the next packet.
   NEARFIELD_INLINE int near_triangle() const { return near_triangle_; }
 
  private:
@@ -41,29 +39,35 @@ class BatchWalk {
   NEARFIELD_INLINE void test_nodes() {
     const int opened = min(min(groups_, max((roomy - groups_) / (arity - 1), 1)), int{batch});
     groups_ -= opened;
-    search_.results.counter.add(Test::node, opened * arity, 8);
-    const Vec3<Real8> points = points_;
-    Real8 limits = limits_;
+    counter_.add(Test::node, opened * arity, Packet::size);
+    const Vec3<Real> points = packet_.points();
 
     const Node* passed[batch * arity];
-    Real8 bounds[batch * arity];
+    Real bounds[batch * arity];
     int count = 0;
     for (int g = 0; g < opened; ++g) {
       const Node* siblings = tree_.nodes + stack_[groups_ + g];
       for (int k = 0; k < arity; ++k) {
-        const Real8 bound = squared_distance(siblings[k], points);
         passed[count] = siblings + k;
-        bounds[count] = bound;
-        count += at_most(bound, limits) != 0 ? 1 : 0;
+        bounds[count] = squared_distance(siblings[k], points);
+        count += packet_.wants(siblings[k], bounds[count]) ? 1 : 0;
       }
     }
     for (int i = 0; i < count; ++i) {
       fetch_below(passed[i]->ref);
-      limits = min(limits, squared_upper_bound(tree_, *passed[i], points));
+      if constexpr (!Packet::knows_its_reach) packet_.limit_to(upper_bound(*passed[i], points));
     }
-    limits_ = limits;
-    if (tree_.fine_boxes != nullptr) limits = search_.tolerance.unless_too_near(limits, points);
-    for (int i = 0; i < count; ++i) keep(passed[i]->ref, at_most(bounds[i], limits) != 0);
+    for (int i = 0; i < count; ++i) {
+      keep(passed[i]->ref, Packet::knows_its_reach || packet_.wants(*passed[i], bounds[i]));
+    }
+  }
+
+  /// A corner says little of the middle of a sliver, so in a slender node it is a whole triangle's.
+  NEARFIELD_INLINE Real upper_bound(const Node& node, const Vec3<Real>& points) const {
+    if (node.box.half.x < 16 * node.box.half.z) return squared_upper_bound(tree_, node, points);
+    if (node.ref.is_leaf()) return INFINITY;  // Its triangles come next in any case.
+    counter_.add(Test::triangle, 1, Packet::size);
+    return just_above(squared_distance(tree_.triangles[node.central_triangle].triangle, points));
   }
 
   NEARFIELD_INLINE void fetch_below(const NodeRef& node) const {
@@ -81,25 +85,16 @@ class BatchWalk {
   }
 
   NEARFIELD_INLINE void measure_triangles() {
-    search_.results.counter.add(Test::triangle, triangles_, 8);
-    for (int i = 0; i < triangles_; ++i) {
-      const int t = waiting_[i];
-      const Real8 squared =
-          squared_distance(tree_.triangles[t].triangle, points_, search_.to_vertices);
-      const bool improves = at_most(squared, limits_) != 0;
-      near_triangle_ = improves ? t : near_triangle_;
-      limits_ = min(limits_, squared);
-      if (TrackIds && improves) nearest_.offer(squared, [&](int) { return tree_.triangle_ids[t]; });
-    }
+    counter_.add(Test::triangle, triangles_, Packet::size);
+    for (int i = 0; i < triangles_; ++i) packet_.measure(tree_, {waiting_[i], 1});
+    near_triangle_ = triangles_ != 0 ? waiting_[0] : near_triangle_;
     triangles_ = 0;
   }
 
-  const Search& search_;
-  const ObbTree& tree_;
-  Vec3<Real8> points_;
-  Nearest<Real8, TrackIds> nearest_;
-  Real8 limits_;  // No sample's squared distance is greater. In the end they are equal.
-  int near_triangle_;
+  ObbTree tree_;
+  Counter counter_;
+  Packet& packet_;
+  int near_triangle_ = 0;
   int groups_ = 0;
   int triangles_ = 0;
   int stack_[roomy + (arity - 1) * obb_tree_max_depth + 1];  // the first of each group
@@ -118,11 +113,14 @@ NEARFIELD_INLINE void walk_brick_in_batches(const Search& search, int brick, int
   }
   int seed = search.tree.nodes[near].central_triangle;
   for (int first = 0; first < brick_size; first += 8) {
-    const BatchWalk<Real8, TrackIds> walk(search, points[first / 8], seed);
+    FloatPacket<Real8, TrackIds> packet(search, points[first / 8]);
+    packet.measure(search.tree, {seed, 1});
+    BatchWalk walk(search, packet);
+    walk.run();
     seed = walk.near_triangle();
     for (int i = 0; i < 8; ++i) {
       if (offsets[first + i] < 0) continue;
-      search.store(offsets[first + i], walk.squared(i), walk.id(i));
+      search.store(offsets[first + i], packet.nearest().squared[i], packet.nearest().id[i]);
     }
   }
 }

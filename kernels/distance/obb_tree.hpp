@@ -57,14 +57,18 @@ struct ObbTree {
   const NormalCone* cones = nullptr;
 };
 
-/// Never less than the computed squared distance to the nearest triangle below the node: it is that
-/// to a corner of one of them.
+template <class Real>
+NEARFIELD_INLINE Real just_above(const Real& squared) {
+  return multiply_add(squared, 1 + 4 * margin, least_length * least_length);
+}
+
+/// More than the computed squared distance to the nearest triangle below the node: it is that to a
+/// corner of one of them.
 template <class Real>
 NEARFIELD_INLINE Real squared_upper_bound(const ObbTree& tree, const Node& node,
                                           const Vec3<Real>& point) {
   const Vec3f apex = tree.triangles[node.central_triangle].triangle.apex;
-  return multiply_add(squared_length(offset_from(apex, point)), 1 + 4 * margin,
-                      least_length * least_length);
+  return just_above(squared_length(offset_from(apex, point)));
 }
 
 }  // namespace nearfield::detail

@@ -1,6 +1,7 @@
 // Refining answers in the OBB tree.
 #pragma once
 
+#include "kernels/distance/batch_walk.hpp"
 #include "kernels/distance/refinement.hpp"
 #include "kernels/distance/walk.hpp"
 
@@ -9,13 +10,19 @@ namespace nearfield::detail {
 /// A Walk's packet for the usual refinement, which tests nodes in float.
 template <class Real>
 struct RefiningPacket {
+  using Lanes = Real;
   static constexpr int size = elements<Real>;
+  static constexpr bool knows_its_reach = true;
   Refinement<Real>& refinement;
 
+  NEARFIELD_INLINE const Vec3<Real>& points() const { return refinement.points(); }
+  NEARFIELD_INLINE bool wants(const Node& node, const Real& bound) const {
+    return refinement.wants(bound, 2 * node.ball.radius) != 0;
+  }
   NEARFIELD_INLINE NodeTest<float> test(const ObbTree& tree, int index) const {
     const Node& node = tree.nodes[index];
     const Real bound = squared_distance(node, refinement.points());
-    return {refinement.wants(bound, 2 * node.ball.radius) != 0, least_element(bound)};
+    return {wants(node, bound), least_element(bound)};
   }
   NEARFIELD_INLINE void measure(const ObbTree& tree, NodeRef leaf) const {
     for (int t = leaf.first; t < leaf.first + leaf.triangles; ++t) {
@@ -92,9 +99,8 @@ NEARFIELD_INLINE void refine_brick(const Search& search, int brick) {
       for (int i = 0; i < 8; ++i) refine_alone(search, brick, first + i);
       continue;
     }
-    WalkStack stack;
     RefiningPacket<Real8> packet{refinement};
-    refinement.run([&] { walk(search, packet, 0, Warp<1>{0}, stack); });
+    refinement.run([&] { BatchWalk(search, packet).run(); });
   }
 }
 

@@ -26,6 +26,8 @@ struct NodeTest {
 template <class Real, bool TrackIds = true>
 class FloatPacket {
  public:
+  using Lanes = Real;
+
   NEARFIELD_INLINE FloatPacket(const Search& search, const Vec3<Real>& points)
       : points_(points),
         nearest_(min(search.tolerance.squared_too_far(points), search.squared_reach())),
@@ -35,7 +37,10 @@ class FloatPacket {
 
   NEARFIELD_INLINE NodeTest<float> test(const ObbTree& tree, int node) const {
     const Real bound = squared_distance(tree.nodes[node], points_);
-    return {(at_most(bound, nearest_.squared) & searching_) != 0, element(bound, 0)};
+    return {wants(tree.nodes[node], bound), element(bound, 0)};
+  }
+  NEARFIELD_INLINE bool wants(const Node& /*node*/, const Real& bound) const {
+    return (at_most(bound, nearest_.squared) & searching_) != 0;
   }
   NEARFIELD_INLINE void measure(const ObbTree& tree, NodeRef leaf) {
     for (int t = leaf.first; t < leaf.first + leaf.triangles; ++t) {
@@ -44,9 +49,15 @@ class FloatPacket {
     }
     searching_ = ~at_most(nearest_.squared, too_near_);
   }
+  /// Some triangle must be strictly nearer, so that its id comes to replace the one that is held.
+  NEARFIELD_INLINE void limit_to(const Real& squared) {
+    nearest_.squared = min(nearest_.squared, squared);
+  }
 
   NEARFIELD_INLINE const Nearest<Real, TrackIds>& nearest() const { return nearest_; }
+  NEARFIELD_INLINE const Vec3<Real>& points() const { return points_; }
   static constexpr int size = elements<Real>;
+  static constexpr bool knows_its_reach = false;
 
  private:
   Vec3<Real> points_;

@@ -16,7 +16,11 @@ void sign_in_order(const Exec& exec, const Solid& solid, const Vec3d* points, co
                    int count, float* distance) {
   Kokkos::parallel_for(
       "nearfield::sign::points", uneven_range(exec, count), KOKKOS_LAMBDA(int place) {
-        const int i = order != nullptr ? order[place] : place;
+        const auto point_at = [&](int at) { return order != nullptr ? order[at] : at; };
+        const int ahead = point_at(min(place + 4, count - 1));
+        prefetch(points + ahead);
+        prefetch(distance + ahead);
+        const int i = point_at(place);
         if (solid.contains(points[i])) distance[i] = negated(distance[i]);
       });
 }

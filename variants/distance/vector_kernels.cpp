@@ -47,8 +47,9 @@ __attribute__((flatten)) void walk_batches(const Search& search, int brick, int 
 
 __attribute__((flatten)) void walk_lone(const Search& search, int i) {
   const Vec3f point = search.point(i);
-  const BatchWalk<Vector, true> walk(search, {point.x, point.y, point.z}, 0);
-  search.store(i, walk.squared(0), walk.id(0));
+  FloatPacket<Vector> packet(search, {point.x, point.y, point.z});
+  BatchWalk(search, packet).run();
+  search.store(i, packet.nearest().squared[0], packet.nearest().id[0]);
 }
 
 constexpr Warp<1> lone{0};
