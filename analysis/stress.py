@@ -102,6 +102,15 @@ def pairs(folder: Path) -> Iterator[Pair]:
         dirty = write_stl(folder / "dirty.stl", np.concatenate([ball, strays]))
         yield Pair(f"256³ around a ball; with {name}", [clean, *grid], [dirty, *grid], 3)
 
+    soup = sphere(700).round(12)  # which closes its seam
+    soup = soup[np.abs(soup[:, :, 2]).max(axis=1) < 0.99]  # open at the poles
+    noise = np.random.default_rng(1).uniform(-(2.0**-23), 2.0**-23, soup.shape)
+    exact = write_stl(folder / "exact.stl", soup)
+    rounded = write_stl(folder / "rounded.stl", soup * (1 + noise))
+    name = "The repair of a soup; with corners that differ by rounding"
+    signed = ["--signed", "--grid", 2]
+    yield Pair(name, [exact, *signed], [rounded, *signed], 2, ("prepare",))
+
     points = around(ball, 200_000)
     near = write_points(folder / "near.npy", points)
     far = write_points(folder / "far.npy", np.concatenate([points, [[2e6, 1e6, 1e6]]]))

@@ -28,7 +28,7 @@ std::int64_t merge_copies(const Exec& exec, const WeldedMesh<Exec>& welded, Copi
   const auto leads = uninitialized<bool, Exec>("nearfield::repair::leading_faces", welded.faces);
   const Groups alike{next.data(), leads.data()};
   if (!group_faces(exec, welded, alike, Buckets::by_vertex))
-    group_faces(exec, welded, alike, Buckets::by_hash);
+    group_faces(exec, welded, alike, Buckets::hubs_by_hash);
   return total_of(
       "nearfield::repair::merge", exec, welded.faces, KOKKOS_LAMBDA(int leader) {
         if (!leads(leader)) return 0;

@@ -62,7 +62,7 @@ EdgeSurvey find_edges(const Exec& exec, const WeldedMesh<Exec>& welded) {
   group_sides(exec, welded, Buckets::by_vertex);
   auto raised = welded.read_flags(exec);
   if (raised[MeshFlags::overflow]) {
-    group_sides(exec, welded, Buckets::by_hash);
+    group_sides(exec, welded, Buckets::hubs_by_hash);
     raised = welded.read_flags(exec);
   }
   const Topology topology = welded.topology();

@@ -11,6 +11,8 @@ TEST_CASE("a clean mesh needs no repair, welded or not") {
   check_report(hollow_ball(), "");
   check_report(scrambled(hollow_ball(), 2), "");
   check_report(cylinder(500, 1, 1), "");  // The hubs of its fans crowd their buckets.
+  check_report(cylinder(3000, 1, 1) + only(cylinder(3000, 1, 1), [](int t) { return t % 4 == 0; }),
+               "repeated 3000");
 }
 
 TEST_CASE("faces without area do not open a mesh") {
