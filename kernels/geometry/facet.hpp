@@ -48,9 +48,9 @@ NEARFIELD_INLINE double difference_of_products(double a, double b, double c, dou
 }
 
 /// Twice the area, along the normal. A plain cross product would give a needle any direction.
-NEARFIELD_INLINE Vec3d area_normal(const Vec3d& a, const Vec3d& b, const Vec3d& c) {
-  const Vec3d u = b - a;
-  const Vec3d v = c - a;
+NEARFIELD_INLINE Vec3d area_normal(const Facet& facet) {
+  const Vec3d u = facet.b - facet.a;
+  const Vec3d v = facet.c - facet.a;
   return {difference_of_products(u.y, v.z, u.z, v.y), difference_of_products(u.z, v.x, u.x, v.z),
           difference_of_products(u.x, v.y, u.y, v.x)};
 }
@@ -81,7 +81,7 @@ NEARFIELD_INLINE Vec3d step_to_triangle(const Vec3d& point, const Vec3d& a, cons
   const auto squared = [](const Vec3d& u) { return steady_dot(u, u); };
   const Facet two = is_nearer(point, b, a) ? Facet{b, c, a} : Facet{a, b, c};
   const Facet turned = is_nearer(point, c, two.a) ? Facet{c, a, b} : two;
-  const Vec3d normal = area_normal(turned.a, turned.b, turned.c);
+  const Vec3d normal = area_normal(turned);
   const double longest = max(squared(b - a), max(squared(c - b), squared(a - c)));
   const auto within = [&](const Vec3d& from, const Vec3d& to) {
     const Vec3d side = to - from;

@@ -67,7 +67,7 @@ struct Exposure {
     // Solids that touch may be a rounding error apart.
     constexpr double widest_crack = 1.0 / 256;
     const Facet facet = solid.shell().facet(face);
-    const Vec3d normal = area_normal(facet.a, facet.b, facet.c);
+    const Vec3d normal = area_normal(facet);
     const Vec3d lift =
         normal * (solid.shell().weight(face) * widest_crack * spacing / length(normal));
     const auto is_exposed = [&](double along) {

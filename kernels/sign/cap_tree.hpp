@@ -141,7 +141,7 @@ struct CapTree {
       if (!shape.is_leaf(node)) return Next::descend;
       if (surplus.boundary_sides(shape.item(node)) != floor_mark) return Next::pass;
       const Facet floor = surplus.facet(shape.item(node));
-      const Vec3d normal = area_normal(floor.a, floor.b, floor.c);
+      const Vec3d normal = area_normal(floor);
       const double along = dot(floor.a - from, normal) / dot(to - from, normal);
       if (!(along >= 0 && along <= 1)) return Next::pass;
       share = along;

@@ -24,7 +24,7 @@ struct Cluster {
 
   NEARFIELD_INLINE static Cluster of(const Facet& facet, int boundary_sides) {
     const Vec3d sides[] = {facet.b - facet.a, facet.c - facet.b, facet.a - facet.c};
-    const Vec3d dipole = area_normal(facet.a, facet.b, facet.c) * 0.5;
+    const Vec3d dipole = area_normal(facet) * 0.5;
     const Vec3d centre = facet.a + (sides[0] - sides[2]) * (1.0 / 3);
     if (boundary_sides == floor_mark) return {facet.box(), centre, {}, {}, {}, 0, 0, 0};
     Cluster cluster{facet.box(), centre, dipole, {}, {}, length(dipole), 0, 0};

@@ -90,8 +90,8 @@ struct DoubledQuads {
 
   /// True if the triangles abc and bad fold by under 45 degrees.
   NEARFIELD_INLINE bool is_flat(int a, int b, int c, int d) const {
-    const Vec3d first = area_normal(vertices[a], vertices[b], vertices[c]);
-    const Vec3d second = area_normal(vertices[b], vertices[a], vertices[d]);
+    const Vec3d first = area_normal({vertices[a], vertices[b], vertices[c]});
+    const Vec3d second = area_normal({vertices[b], vertices[a], vertices[d]});
     return dot(first, second) > 0.7 * length(first) * length(second);
   }
 };

@@ -29,7 +29,7 @@ NEARFIELD_INLINE Crossing row_crossing(const Vec3d& point, const Facet& facet) {
   const double x = moment / (share_a + share_b + share_c);
 
   // On a sliver those errors still leave it off the plane. Go back, but no farther than they reach.
-  const Vec3d normal = area_normal(a, b, c);
+  const Vec3d normal = area_normal({a, b, c});
   const double off = steady_dot(normal, {x, point.y - a.y, point.z - a.z});
   const double most = 0x1p-32 * (abs(b.x - a.x) + abs(c.x - a.x));
   const double found = a.x + (normal.x != 0 ? x - min(max(off / normal.x, -most), most) : x);

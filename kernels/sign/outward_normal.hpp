@@ -39,7 +39,7 @@ NEARFIELD_INLINE Vec3d outward_normal(const Solid& solid, const Vec3d& point, in
   const int face = face_with_area(solid, point, closest);
   if (face < 0) return {};
   const Facet facet = solid.shell().facet(face);
-  const Vec3d area = area_normal(facet.a, facet.b, facet.c);
+  const Vec3d area = area_normal(facet);
   if (length(area) == 0) return {};
   const Vec3d normal = area * ((solid.shell().weight(face) < 0 ? -1 : 1) / length(area));
 

@@ -37,7 +37,7 @@ Array<Vec3d, Exec> vertex_normals(const Exec& exec, const Skin<Exec>& skin, doub
         normals(vertex) = {};
         if (faces(vertex) < 0) return;
         const Facet facet = facet_of(mesh.vertices.data(), mesh.triangles(faces(vertex)));
-        const Vec3d normal = area_normal(facet.a, facet.b, facet.c);
+        const Vec3d normal = area_normal(facet);
         const GridEdge edge = edges[vertex];
         const bool leaves = (inside[edge.sample / layer_size] >> edge.sample % layer_size & 1) != 0;
         normals(vertex) = normal * (((normal[edge.axis] > 0) == leaves ? 1 : -1) / length(normal));

@@ -19,7 +19,7 @@ double area_of(const Exec& exec, const MeshView<Exec>& mesh) {
       "nearfield::offset::area", range(exec, mesh.triangles.size()),
       KOKKOS_LAMBDA(std::int64_t face, double& sum) {
         const Facet facet = facet_of(mesh.vertices.data(), mesh.triangles(face));
-        sum += length(area_normal(facet.a, facet.b, facet.c)) / 2;
+        sum += length(area_normal(facet)) / 2;
       },
       area);
   return area;

@@ -39,7 +39,7 @@ struct FeatureFans {
 
 /// Whether a triangle is tall enough to survive rounding, and does not face against that normal.
 NEARFIELD_INLINE bool is_sound(const Facet& facet, const Vec3d& normal, double spacing) {
-  const Vec3d area = area_normal(facet.a, facet.b, facet.c);
+  const Vec3d area = area_normal(facet);
   return dot(area, normal) > vertex_clearance * spacing * length(facet.box().sides());
 }
 

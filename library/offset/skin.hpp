@@ -18,7 +18,7 @@ Array<int, Exec> counted_faces(const Exec& exec, const Shell& shell) {
   return indices_where(
       "nearfield::offset::counted", exec, shell.triangle_count, KOKKOS_LAMBDA(int face) {
         const Facet facet = shell.facet(face);
-        return shell.weight(face) != 0 && length(area_normal(facet.a, facet.b, facet.c)) > 0;
+        return shell.weight(face) != 0 && length(area_normal(facet)) > 0;
       });
 }
 

@@ -25,7 +25,7 @@ NEARFIELD_INLINE WallTop probe_wall_top(const WallProbe& probe, const RayTree& t
   const BoundaryEdge edge = probe.edge;
   const int own = edge.side / 3;
   const Facet wall = targets.facet(own);
-  const Vec3d area = area_normal(wall.a, wall.b, wall.c);
+  const Vec3d area = area_normal(wall);
   WallTop top{RayTargets::no_sheet, targets.vertices[edge.from], {}};
   if (length(area) == 0) return top;
   const Vec3d normal = area * (targets.weights[own] / length(area));

@@ -15,7 +15,7 @@ namespace nearfield::detail {
 /// cap might only be the back of a flat patch. A sheet is ground if its setting is opaque.
 NEARFIELD_INLINE bool lies_on_ground(const Facet& cap, int number, const RayTree& tree,
                                      const RayTargets& targets) {
-  const Vec3d area = area_normal(cap.a, cap.b, cap.c);
+  const Vec3d area = area_normal(cap);
   if (length(area) == 0) return false;
   const Vec3d normal = area * (1 / length(area));
   const ProbeRay slanted = SheetProbe{0, number, 0}.ray(cap, normal, 0, false);
@@ -41,8 +41,8 @@ void lay_floors(const Exec& exec, const RayTree& tree, const RayTargets& targets
   Kokkos::parallel_for(
       "nearfield::repair::floors", uneven_range(exec, count), KOKKOS_LAMBDA(int number) {
         const Facet cap = facet_of(targets.vertices, triangles(number));
-        votes(number) = length(area_normal(cap.a, cap.b, cap.c)) *
-                        (lies_on_ground(cap, number, tree, targets) ? 1 : -9);
+        votes(number) =
+            length(area_normal(cap)) * (lies_on_ground(cap, number, tree, targets) ? 1 : -9);
       });
   const std::vector<double> found = download(exec, votes, 0, count);
   int first = 0;

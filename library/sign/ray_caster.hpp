@@ -22,7 +22,7 @@ void count_crossings(const Exec& exec, const RayTree& tree, const RayTargets& ta
         const SheetProbe probe = probes[index / (2 * rays_per_side)];
         const int number = index % (2 * rays_per_side);
         const Facet facet = targets.facet(probe.face);
-        const Vec3d area = area_normal(facet.a, facet.b, facet.c);
+        const Vec3d area = area_normal(facet);
         const int way = targets.weights[probe.face] * (number < rays_per_side ? 1 : -1);
         const bool near_corner =
             targets.settings[probe.sheet].thorough && (probe.face + probe.number) % 3 == 0;

@@ -21,14 +21,12 @@ std::vector<Vec3d> cut_polygon(const std::vector<Vec3d>& polygon, const HeightOf
   return left;
 }
 
-Vec3d area_normal_of(const Facet& facet) { return area_normal(facet.a, facet.b, facet.c); }
-
 }  // namespace
 
 WallLoop::WallLoop(std::vector<Vec3d> loop, const Vec3d& up)
     : loop_(std::move(loop)), boxes_(loop_.size()) {
   for (std::size_t i = 2; i < loop_.size(); ++i)
-    axis_ = axis_ + area_normal(loop_[0], loop_[i - 1], loop_[i]);
+    axis_ = axis_ + area_normal({loop_[0], loop_[i - 1], loop_[i]});
   if (length(axis_) == 0) return;
   axis_ = axis_ * ((dot(axis_, up) < 0 ? -1 : 1) / length(axis_));
   east_ = cross(axis_, abs(axis_.x) < 0.5 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
@@ -67,7 +65,7 @@ void WallLoop::clip(const Facet& face, const Box<double>& shadow, std::size_t fi
   clip(face, shadow, middle, last, pieces);
 
   const Vec3d corners[] = {loop_[first], loop_[middle], loop_[last], loop_[first]};
-  const double area = dot(area_normal(corners[0], corners[1], corners[2]), axis_);
+  const double area = dot(area_normal({corners[0], corners[1], corners[2]}), axis_);
   if (area == 0) return;
   std::vector<Vec3d> polygon{face.a, face.b, face.c};
   for (int i = 0; i < 3; ++i) {
@@ -86,7 +84,7 @@ Overhang find_overhang(const std::vector<Facet>& roof, const std::vector<const W
   double area_beyond = 0;
   std::vector<Facet> within;
   for (const Facet& face : roof) {
-    const Vec3d normal = area_normal_of(face);
+    const Vec3d normal = area_normal(face);
     if (length(normal) == 0) continue;
     within.clear();
     for (const WallLoop* loop : walls) {
@@ -95,7 +93,7 @@ Overhang find_overhang(const std::vector<Facet>& roof, const std::vector<const W
     }
     double beyond = 1;
     for (const Facet& piece : within)
-      beyond -= dot(area_normal_of(piece), normal) / dot(normal, normal);
+      beyond -= dot(area_normal(piece), normal) / dot(normal, normal);
     area += length(normal);
     area_beyond += beyond * length(normal);
 

@@ -207,7 +207,7 @@ TEST_CASE("corners that differ by rounding are stitched, and no face moves") {
   std::vector<float> expected;
   for (const Vec3i& corners : shards.triangles) {
     const Facet facet = facet_of(shards.vertices.data(), corners);
-    const Vec3d normal = area_normal(facet.a, facet.b, facet.c);
+    const Vec3d normal = area_normal(facet);
     for (const double side : {-1.0, 1.0}) {
       points.push_back((facet.a + facet.b + facet.c) * (1.0 / 3) + normal * (side * 1e-11));
       expected.push_back(static_cast<float>(side));
