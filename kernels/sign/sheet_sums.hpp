@@ -33,9 +33,8 @@ struct SheetSums {
   /// Lengths are measured in this: how far the sheet reaches from its root, along any axis.
   double reach;
   Units sums[terms];
-  int root;        ///< its first face
-  bool one_sided;  ///< as a Moebius strip is
-  bool steep;      ///< some face is nearly at right angles to the mean normal, or beyond
+  int root;    ///< its first face
+  bool steep;  ///< some face is nearly at right angles to the mean normal, or beyond
 
   /// Even 2^30 sides as long as the sheet do not overflow.
   NEARFIELD_INLINE static double resolution(int term) {
@@ -49,9 +48,7 @@ struct SheetSums {
   }
 
   /// Whether most of the area faces against the root. Rounding must not break a tie.
-  NEARFIELD_INLINE bool opposes_root() const {
-    return !one_sided && total(lean) < -1e-6 * total(area);
-  }
+  NEARFIELD_INLINE bool opposes_root() const { return total(lean) < -1e-6 * total(area); }
 
   /// Of the sheet as most of it faces. Its length is 1 for a plane, and 0 for a closed surface.
   NEARFIELD_INLINE Vec3d mean_normal() const {

@@ -31,15 +31,17 @@ struct StitchGrid {
     return (place(point) + large) - large;
   }
   /// A vertex with a side under four cells long waits for a finer grid.
-  NEARFIELD_INLINE bool is_too_coarse_for(int vertex_size) const { return vertex_size < size + 2; }
+  NEARFIELD_INLINE int least_size() const { return size + 2; }
 };
 
 /// A table of the first vertex in each cell.
 struct StitchCells {
   const Vec3d* vertices;
+  int* sizes;
   StitchGrid grid;
   PositionTable table;
 
+  NEARFIELD_INLINE bool waits(int vertex) const { return sizes[vertex] < grid.least_size(); }
   NEARFIELD_INLINE Vec3d cell_of(int vertex) const { return grid.cell(vertices[vertex]); }
   NEARFIELD_INLINE double gap(int vertex, int other) const {
     return max_norm(vertices[vertex] - vertices[other]);
@@ -49,11 +51,11 @@ struct StitchCells {
     return table.enter(vertex, [&](int item) { return cell_of(item); });
   }
 
-  /// The first vertex of a cell nearby, if one is within half a cell and a quarter of `size`, or
-  /// else `vertex`. A wall may cut a cluster, so it looks across those within `reach` cells. A
-  /// vertex that is in the table looks only at later cells, by z, y and x, so joins never form a
-  /// ring.
-  NEARFIELD_INLINE int first_nearby(int vertex, int size, double reach) const {
+  /// The first vertex of a cell nearby that does not wait, if one is within half a cell and a
+  /// quarter of this vertex's size, or else `vertex`. A wall may cut a cluster, so it looks across
+  /// those within `reach` cells. Unless it waits, it looks only at later cells, by z, y and x, so
+  /// joins never form a ring.
+  NEARFIELD_INLINE int first_nearby(int vertex, double reach) const {
     const Vec3d own = cell_of(vertex);
     const Vec3d offset = grid.place(vertices[vertex]) - own;
     // Sets of axes, as bits.
@@ -71,15 +73,15 @@ struct StitchCells {
       const int up = crossed & upward;
       const int down = crossed & ~upward;
       nearby[count] = own + vec_cast<double>(octant(up) - octant(down));
-      count += up > down || grid.is_too_coarse_for(size) ? 1 : 0;
+      count += up > down || waits(vertex) ? 1 : 0;
       crossed = (crossed - near_wall) & near_wall;  // its next subset
     } while (crossed != 0);
 
     for (int i = 0; i < count; ++i) table.expect(nearby[i]);
     for (int i = 0; i < count; ++i) {
       const int first = table.first_at(nearby[i], [&](int item) { return cell_of(item); });
-      if (first == PositionTable::vacant) continue;
-      if (exponent_of(gap(vertex, first)) < min(size - 2, grid.size - 1)) return first;
+      if (first == PositionTable::vacant || waits(first)) continue;
+      if (exponent_of(gap(vertex, first)) < min(sizes[vertex] - 2, grid.size - 1)) return first;
     }
     return vertex;
   }

@@ -47,6 +47,10 @@ struct Topology {
   /// 1 if the side, as it was read, runs up: from the lower vertex number to the higher. Else -1.
   NEARFIELD_INLINE int direction(int side) const { return 2 * int{from(side) < to(side)} - 1; }
   NEARFIELD_INLINE int flow(int side) const { return weights[side / 3] * direction(side); }
+  /// Faces that agree as they were read run along their edge in opposite directions.
+  NEARFIELD_INLINE bool is_turned_across(const EdgeUse& use) const {
+    return direction(use.first) == direction(use.second);
+  }
 
   template <class Visit>
   NEARFIELD_INLINE void for_each_side(int edge, const Visit& visit) const {

@@ -11,8 +11,9 @@
 namespace nearfield::detail {
 
 struct EdgeSurvey {
-  bool open;     ///< More faces run along some edge one way than the other.
-  bool crowded;  ///< Some edge has over two faces, or two copies of one.
+  bool open;       ///< More faces run along some edge one way than the other.
+  bool crowded;    ///< Some edge has over two faces, or two copies of one.
+  bool one_sided;  ///< Some sheet is, like a Moebius strip.
   std::int64_t boundary_sides;
 };
 
@@ -40,10 +41,10 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
           return;
         }
         const EdgeUse use = topology.use_of(edge);
-        if (use.joins()) {
-          // Faces that agree run along their edge in opposite directions.
-          const bool turned = topology.direction(use.first) == topology.direction(use.second);
-          if (!forest.unite(use.first / 3, use.second / 3, turned)) twisted[use.first / 3] = true;
+        if (use.joins() &&
+            !forest.unite(use.first / 3, use.second / 3, topology.is_turned_across(use))) {
+          twisted[use.first / 3] = true;
+          flags.raise(MeshFlags::one_sided);
         }
         const bool doubled =
             use.faces == 2 && topology.opposite(use.first) == topology.opposite(use.second);
@@ -74,7 +75,8 @@ EdgeSurvey find_edges(const Exec& exec, const WeldedMesh<Exec>& welded) {
           sides += topology.kinds[3 * face + i] == EdgeKind::boundary ? 1 : 0;
         return sides;
       });
-  return {raised[MeshFlags::open], raised[MeshFlags::crowded], boundary_sides};
+  return {raised[MeshFlags::open], raised[MeshFlags::crowded], raised[MeshFlags::one_sided],
+          boundary_sides};
 }
 
 /// An edge comes once for each face that runs along it unopposed. Since the survey, whole sheets

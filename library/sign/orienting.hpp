@@ -54,7 +54,6 @@ Array<SheetSums, Exec> start_sums(const Exec& exec, const WeldedMesh<Exec>& weld
   const MeshView<Exec> mesh = welded.mesh;
   const SheetForest forest{welded.forest.data()};
   FaceLink* links = sheets.links.data();
-  const bool* twisted = welded.twisted.data();
   Kokkos::parallel_for(
       "nearfield::repair::number_faces", range(exec, welded.faces), KOKKOS_LAMBDA(int face) {
         if (topology.weights[face] == 0) return;
@@ -62,7 +61,6 @@ Array<SheetSums, Exec> start_sums(const Exec& exec, const WeldedMesh<Exec>& weld
         if (root.target() != face) links[face] = root.then(links[root.target()]);
         SheetSums& sheet = all(links[face].target());
         if (root.target() == face) sheet.root = face;
-        if (twisted[face]) sheet.one_sided = true;
 
         const Vec3d start = mesh.vertices(mesh.triangles(root.target()).x);
         const Box<double> box = facet_of(mesh.vertices.data(), mesh.triangles(face)).box();
@@ -112,7 +110,7 @@ void sum_sheets(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink
           if (!topology.counts(face)) continue;
           if (sheet != &all(links[face].target())) move_to(&all(links[face].target()));
           const Facet facet = facet_of(mesh.vertices.data(), mesh.triangles(face));
-          const int way = sheet->one_sided ? topology.weights[face] : links[face].turned() ? -1 : 1;
+          const int way = links[face].turned() ? -1 : 1;
           const Vec3d normal = vector_area(facet, per_reach) * static_cast<double>(way);
           const double area = length(normal);
           areas[face] = static_cast<float>(area);
@@ -140,7 +138,7 @@ void sum_sheets(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink
       });
 }
 
-/// A sheet with one side stays as it was read, and a sheet without area is dropped.
+/// A sheet without area is dropped.
 template <class Exec>
 OrientedSheets<Exec> orient_sheets(const Exec& exec, WeldedMesh<Exec>& welded,
                                    const SheetNumbers<Exec>& sheets, const Copies* copies) {
@@ -161,9 +159,7 @@ OrientedSheets<Exec> orient_sheets(const Exec& exec, WeldedMesh<Exec>& welded,
           topology.weights[face] = 0;
           return;
         }
-        if (!sheet.one_sided) {
-          topology.weights[face] = links[face].turned() != sheet.opposes_root() ? -1 : 1;
-        }
+        topology.weights[face] = links[face].turned() != sheet.opposes_root() ? -1 : 1;
         sheet_of(face) = links[face].target();
         if (sheet.steep) return;
         const Vec3d normal =

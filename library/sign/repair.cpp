@@ -10,6 +10,7 @@
 #include "library/sign/eaves.hpp"
 #include "library/sign/edges.hpp"
 #include "library/sign/floors.hpp"
+#include "library/sign/one_sided.hpp"
 #include "library/sign/ray_caster.hpp"
 #include "library/sign/sheet_roles.hpp"
 #include "library/sign/stitching.hpp"
@@ -67,6 +68,7 @@ class MeshRepair {
       is_closed = false;
     }
 
+    if (survey_.one_sided) cut_one_sided_sheets(exec_, welded_);
     const SheetNumbers<Exec> numbers = number_sheets(exec_, welded_);
     if (numbers.count <= 1 && is_closed && report_.repeated == 0 && !survey_.crowded) return {};
     if (!weigh_sheets(numbers, is_closed)) return {};
@@ -129,7 +131,8 @@ class MeshRepair {
       verdicts.encloses_nothing = list[0].height_field;
     } else if (!list.empty()) {
       RayCaster& caster = caster_.emplace(exec_, welded_, sheets_, copies_.data());
-      if (is_closed && take_if_valid(check_validity(list, caster))) return false;
+      if (is_closed && take_if_valid(check_validity(list, caster, report_.stitched != 0)))
+        return false;
       verdicts = judge_sheets(list, result_.rule, caster);
     }
 

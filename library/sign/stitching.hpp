@@ -12,7 +12,7 @@
 
 namespace nearfield::detail {
 
-/// The size of a vertex that is not on the boundary, or has had its turn.
+/// The size of a vertex that is not on the boundary.
 constexpr int not_loose = 1 << 20;
 
 /// Gives each boundary vertex the size of the shortest side that a face with its boundary edges
@@ -55,27 +55,38 @@ struct VertexList {
 /// The loose vertices of a list, and the cells of a grid that they lie in.
 struct LooseVertices {
   VertexList list;
-  int* sizes;
+  int least_size;        ///< Even the finest grid is too coarse for a vertex below this.
   std::uint32_t* slots;  ///< for each place in the list, that of its cell
   StitchCells cells;
 
+  NEARFIELD_INLINE int& size(int i) const { return cells.sizes[list[i]]; }
   NEARFIELD_INLINE bool has_cell(int i) const {
-    return sizes[list[i]] != not_loose && !cells.grid.is_too_coarse_for(sizes[list[i]]);
+    return size(i) != not_loose && size(i) >= least_size;
   }
-  NEARFIELD_INLINE int first_in_cell(int i) const { return cells.table.first_in(slots[i]); }
+  NEARFIELD_INLINE int first_in_cell(int i) const {
+    return has_cell(i) ? cells.table.first_in(slots[i]) : list[i];
+  }
   NEARFIELD_INLINE int ahead_of(int i) const {
     return min(i + PositionTable::look_ahead, list.count - 1);
   }
 };
 
+/// A cell with a vertex that is too fine for it may hold both ends of that one's side. So the first
+/// of the cell takes that size, and the whole cell waits.
 template <class Exec>
 void enter_cells(const Exec& exec, const LooseVertices& loose) {
+  const auto all = range(exec, loose.list.count);
   Kokkos::parallel_for(
-      "nearfield::repair::cells", range(exec, loose.list.count), KOKKOS_LAMBDA(int i) {
+      "nearfield::repair::cells", all, KOKKOS_LAMBDA(int i) {
         loose.slots[i] = 0;
         if (!loose.has_cell(i)) return;
         loose.cells.table.expect(loose.cells.cell_of(loose.list[loose.ahead_of(i)]));
         loose.slots[i] = loose.cells.enter(loose.list[i]);
+      });
+  Kokkos::parallel_for(
+      "nearfield::repair::fine_cells", all, KOKKOS_LAMBDA(int i) {
+        if (!loose.cells.waits(loose.list[i])) return;
+        Kokkos::atomic_fetch_min(loose.cells.sizes + loose.first_in_cell(i), loose.size(i));
       });
 }
 
@@ -89,8 +100,9 @@ double estimate_reach(const Exec& exec, const LooseVertices& loose) {
       "nearfield::repair::gaps", exec, loose.list.count / stride,
       KOKKOS_LAMBDA(int sample, LoopTotals<2>& sums) {
         const int i = stride * sample;
-        if (!loose.has_cell(i) || loose.first_in_cell(i) == loose.list[i]) return;
-        const double gap = loose.cells.gap(loose.list[i], loose.first_in_cell(i));
+        const int first = loose.first_in_cell(i);
+        if (first == loose.list[i] || loose.cells.waits(first)) return;
+        const double gap = loose.cells.gap(loose.list[i], first);
         sums.of[measured] += 1;
         sums.of[gaps] +=
             1 + static_cast<std::int64_t>(gap * loose.cells.grid.cells_per_unit / gap_unit);
@@ -100,8 +112,8 @@ double estimate_reach(const Exec& exec, const LooseVertices& loose) {
          static_cast<double>(totals.of[measured]);
 }
 
-/// Joins the vertices in each cell to the first of them. That one, and those that are too fine for
-/// a cell, join the first of a cell nearby if it is close. Returns how many were joined.
+/// Joins the vertices in each cell to the first of them. That one, and those that wait,
+/// join the first of a cell nearby if it is close. Returns how many were joined.
 template <class Exec>
 std::int64_t join_in_cells(const Exec& exec, const LooseVertices& loose, int* names) {
   enter_cells(exec, loose);
@@ -111,12 +123,13 @@ std::int64_t join_in_cells(const Exec& exec, const LooseVertices& loose, int* na
         const int vertex = loose.list[i];
         prefetch(loose.cells.vertices + loose.list[loose.ahead_of(i)]);
         loose.cells.table.expect(loose.slots[loose.ahead_of(i)]);
-        const int size = loose.sizes[vertex];
-        if (size == not_loose) return 0;
-        const bool has_cell = loose.has_cell(i);
-        int first = has_cell ? loose.first_in_cell(i) : vertex;
-        if (first == vertex) first = loose.cells.first_nearby(vertex, size, reach);
-        if (has_cell || first != vertex) loose.sizes[vertex] = not_loose;
+        if (loose.size(i) == not_loose) return 0;
+        int first = loose.first_in_cell(i);
+        if (first != vertex && loose.cells.waits(first)) {
+          loose.size(i) = loose.cells.sizes[first];
+          first = vertex;
+        }
+        if (first == vertex) first = loose.cells.first_nearby(vertex, reach);
         names[vertex] = first;
         return first != vertex ? 1 : 0;
       });
@@ -150,14 +163,17 @@ std::int64_t stitch(const Exec& exec, const WeldedMesh<Exec>& welded, std::int64
   std::int64_t joined = 0;
   Array<int, Exec> waiting;
   VertexList list{nullptr, welded.vertices};
-  for (int cell_size = typical - 5; cell_size >= typical - 13 && list.count != 0; cell_size -= 2) {
+  int* names = welded.names.data();
+  const int finest = typical - 13;
+  for (int cell_size = typical - 5; cell_size >= finest && list.count != 0; cell_size -= 2) {
     const StitchCells cells{
-        welded.mesh.vertices.data(), StitchGrid(cell_size),
+        welded.mesh.vertices.data(), sizes.data(), StitchGrid(cell_size),
         welded.vacant_table(exec, min<std::int64_t>(2 * boundary_edges, list.count))};
-    joined += join_in_cells(exec, {list, sizes.data(), slots.data(), cells}, welded.names.data());
+    joined +=
+        join_in_cells(exec, {list, StitchGrid(finest).least_size(), slots.data(), cells}, names);
     waiting = select_items<int>(
         "nearfield::repair::waiting", exec, list.count,
-        KOKKOS_LAMBDA(int i) { return sizes(list[i]) != not_loose; },
+        KOKKOS_LAMBDA(int i) { return cells.waits(list[i]) && names[list[i]] == list[i]; },
         KOKKOS_LAMBDA(int i) { return list[i]; });
     list = {waiting.data(), static_cast<int>(waiting.size())};
   }

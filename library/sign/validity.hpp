@@ -15,6 +15,7 @@ struct MeshValidity {
 
 /// A closed mesh is valid if its winding number has one sign throughout, and each face has an
 /// inside on at least one side. Any set of outward solids is, however they touch or overlap.
-MeshValidity check_validity(const std::vector<Sheet>& sheets, RayCaster& caster);
+/// Rays do not see stitches, so in a mesh that `has_cracks` a few slip through.
+MeshValidity check_validity(const std::vector<Sheet>& sheets, RayCaster& caster, bool has_cracks);
 
 }  // namespace nearfield::detail

@@ -16,7 +16,7 @@ namespace nearfield::detail {
 
 /// Findings that any thread may raise, for the host to see.
 struct MeshFlags {
-  enum Flag { overflow, open, boundary, crowded, count };
+  enum Flag { overflow, open, boundary, crowded, one_sided, count };
 
   bool* raised;
 

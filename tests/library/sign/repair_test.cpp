@@ -71,12 +71,15 @@ TEST_CASE("faces follow the greater part of their sheet's area") {
   check_report(damaged, "turned 8");
 }
 
-TEST_CASE("a sheet with one side stays as it was read") {
-  const Soup moebius{
-      {{1, 0, 0}, {0.3, 1, 0.5}, {-0.8, 0.6, -0.5}, {-0.8, -0.6, 0.5}, {0.3, -1, -0.5}},
-      {{0, 1, 2}, {1, 2, 3}, {2, 3, 4}, {3, 4, 0}, {4, 0, 1}}};
-  CHECK(to_host(repair(ReferenceSpace(), to_backend<ReferenceSpace>(moebius), InsideRule::winding)
-                    .weights) == std::vector<std::int8_t>(5, 1));
+TEST_CASE("flipped faces are turned in a sheet that a wrong joint has left with one side") {
+  // A narrow handle, with half a twist, joins the edges of two small holes.
+  const Soup whole = ball(4);
+  Soup body = only(whole, [](int t) { return t != 0 && t != 40; });
+  const Vec3i from = whole.triangles[0];
+  const Vec3i to = whole.triangles[40];
+  body.triangles.insert(body.triangles.end(), {{from.x, from.y, to.x}, {from.y, to.y, to.x}});
+  check_signs(flipped(body, at_random(0.3, 1)), body, skewed);
+  check_signs(flipped(body, [](int t) { return t > 1200; }), body, skewed);
 }
 
 TEST_CASE("closed, outward solids are never repaired, however they touch, overlap or repeat") {
@@ -196,6 +199,26 @@ TEST_CASE("a soup is stitched whole where its faces are far finer than elsewhere
   const std::size_t faces = closed.triangles.size();
   check_report(jittered(scrambled(closed, 5), 1e-6, 5),
                "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+}
+
+TEST_CASE("a soup is stitched whole where needles are narrower than the first cells") {
+  const Soup closed = moved(split(cube(1), 3), [](const Vec3d& v) {
+    return Vec3d{v.x == 0.25 ? 2e-4 : v.x, v.y, v.z};
+  });
+  const std::size_t faces = closed.triangles.size();
+  check_report(jittered(scrambled(closed, 6), 1e-6, 6),
+               "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+}
+
+TEST_CASE("a stitched heap of solids is valid, though some rays slip through its cracks") {
+  const unsigned seed = GENERATE(range(0U, 4U));
+  const Soup heap = voxels(6, 0.3, [](const Vec3i& c) { return (c.x + c.y + c.z) % 2 == 0; });
+  check_report(jittered(scrambled(heap, seed), 1e-4, seed),
+               "stitched " + std::to_string(3 * heap.triangles.size() - (7 * 7 * 7 - 4)));
+  // An inside-out part is no such slip.
+  const Soup part = box({0.7, 0.7, 0.7}, {1.2, 1.2, 1.2});
+  const Soup pair = cube(1) + flipped(part, every_face);
+  check_signs(jittered(scrambled(pair, seed), 1e-6, seed), cube(1) + part, skewed, 3);
 }
 
 TEST_CASE("corners that differ by rounding are stitched, and no face moves") {
