@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "library/sign/assemblies.hpp"
 #include "library/sign/copies.hpp"
 #include "library/sign/eaves.hpp"
 #include "library/sign/edges.hpp"
@@ -133,6 +134,7 @@ class MeshRepair {
       RayCaster& caster = caster_.emplace(exec_, welded_, sheets_, copies_.data());
       if (is_closed && take_if_valid(check_validity(list, caster, report_.stitched != 0)))
         return false;
+      find_assemblies(exec_, welded_, copies_.data(), sheets_);
       verdicts = judge_sheets(list, result_.rule, caster);
     }
 

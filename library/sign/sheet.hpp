@@ -23,6 +23,9 @@ struct Sheet {
   bool height_field;     ///< as terrain and panels are
   bool inward;           ///< Its volume is negative.
   bool paired;           ///< The file holds it an even number of times.
+  /// The first of the sheets that hang together with it, if all of them form a closed surface.
+  int assembly = no_assembly;
+  static constexpr int no_assembly = -1;
 
   Vec3d vector_area() const { return vec_cast<double>(mean_normal) * area; }
   /// Closed, but for small holes.

@@ -60,9 +60,31 @@ SheetRole role_of(const Sheet& sheet, const SkyView& sky, const Surroundings& ar
 std::int8_t weight_of(const Sheet& sheet, SheetRole role, const Surroundings& around) {
   if (role == SheetRole::thin) return 0;
   if (role == SheetRole::skin) return around.escapes.outward();
+  // That part may itself have been in doubt, and then the rays found it as it was read.
+  if (sheet.holds_volume() && around.winding < -around.escapes.rays) return -1;
   // The few rays of a small piece may all happen to cross flipped faces of the skin.
   const double most = sheet.holds_volume() ? 0.5 : 0.8;
   return around.winding > 0 && around.turned > most * around.winding ? -1 : 1;
+}
+
+/// A closed assembly stays whole, unless some of it has been turned or set aside.
+void keep_hidden_parts(const std::vector<Sheet>& sheets, SheetVerdicts& verdicts) {
+  std::vector<bool> is_changed(sheets.size());
+  for (std::size_t i = 0; i < sheets.size(); ++i) {
+    if (sheets[i].assembly == Sheet::no_assembly) continue;
+    if (verdicts.weights[i] < 0 || verdicts.roles[i] == SheetRole::thin) {
+      is_changed[sheets[i].assembly] = true;
+    }
+  }
+  for (std::size_t i = 0; i < sheets.size(); ++i) {
+    const Sheet& sheet = sheets[i];
+    if (sheet.assembly == Sheet::no_assembly || is_changed[sheet.assembly]) continue;
+    const SheetRole role = verdicts.roles[i];
+    const bool is_hidden = role == SheetRole::hidden || role == SheetRole::inner_wall;
+    if (!is_hidden || !sheet.attached || sheet.paired || sheet.is_shell()) continue;
+    verdicts.roles[i] = SheetRole::part;
+    verdicts.weights[i] = 1;
+  }
 }
 
 SheetVerdicts assign_roles(const std::vector<Sheet>& sheets, const std::vector<SkyView>& sky,
@@ -116,6 +138,7 @@ SheetVerdicts judge_sheets(const std::vector<Sheet>& sheets, InsideRule rule, Ra
     }
   } else {
     verdicts.faces_outward = true;
+    keep_hidden_parts(sheets, verdicts);
     judge_hidden_sheets(sheets, rule, caster, verdicts);
     if (rule == InsideRule::winding) {
       verdicts.nested_shells = count_nested_shells(sheets, verdicts, caster);

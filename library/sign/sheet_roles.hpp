@@ -16,6 +16,7 @@ enum class SheetRole : std::uint8_t {
   hidden,      ///< Neither is: it bounds a cavity, or is an inner wall.
   inner_wall,  ///< A hidden sheet that is plainly the latter.
   void_wall,   ///< One that bounds a void among the regions of a multi-region mesh.
+  part,        ///< One that belongs to a closed assembly of solids.
 };
 
 struct SheetVerdicts {

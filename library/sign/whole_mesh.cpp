@@ -1,6 +1,25 @@
 #include "library/sign/whole_mesh.hpp"
 
 namespace nearfield::detail {
+namespace {
+
+/// A scrap that floats just above a terrain sees the sky on one side, as the skin of a house does.
+/// But it is flat.
+bool is_skin_a_scrap(const std::vector<Sheet>& sheets, const std::vector<SheetRole>& roles) {
+  double area = 0;
+  double skin = 0;
+  Vec3d vector_area{};
+  for (std::size_t i = 0; i < sheets.size(); ++i) {
+    area += sheets[i].area;
+    if (roles[i] != SheetRole::skin) continue;
+    if (!sheets[i].height_field) return false;
+    skin += sheets[i].area;
+    vector_area = vector_area + sheets[i].vector_area();
+  }
+  return skin < 0.01 * area && length(vector_area) > 0.98 * skin;
+}
+
+}  // namespace
 
 bool is_open_room(const std::vector<Sheet>& sheets, const std::vector<SkyView>& sky) {
   double walls = 0;
@@ -34,6 +53,7 @@ Vec3d common_front(const std::vector<Sheet>& sheets) {
 
 bool encloses_nothing(const std::vector<Sheet>& sheets, const std::vector<SkyView>& sky,
                       const std::vector<SheetRole>& roles, const Vec3d& front) {
+  if (is_skin_a_scrap(sheets, roles)) return true;
   std::size_t seen = 0;
   std::size_t skins = 0;
   std::size_t walls = 0;

@@ -139,6 +139,29 @@ TEST_CASE("mirrored parts") {
                either(hollow, in_box({0.7, -0.2, -0.2}, {1.2, 0.2, 0.2})));
 }
 
+TEST_CASE("what is nested in a file that is inside out is turned with it") {
+  Soup soup = cube(1) + box({-0.5, -0.5, 0.5}, {0.5, 0.5, 1.5}) + ball(2, 0.4, {0, 0, -0.4});
+  // So little of the cube sticks out of this that its first rays leave it in doubt.
+  soup =
+      soup + box({-1.1, -1.1, 0.1}, {1.1, 1.1, 1.05}) + box({-1.1, -1.1, -1.1}, {1.1, 0.95, -0.9});
+  for (const double side : {-1.0, 1.0}) {
+    soup = soup + box({side - 0.1, -1.1, -1}, {side + 0.1, 1.1, 0.2});
+  }
+  soup = soup + box({-1, -1.1, -1}, {1, -0.9, 0.2}) + box({-1, 0.9, -0.8}, {1, 1.1, 0.2});
+  Soup file = flipped(soup, every_face);
+  file.add({0.7, 0.7, 0.7}, {0.701, 0.7, 0.7}, {0.7, 0.701, 0.7});
+  check_inside(file, [](const Vec3d& p) { return min(in_cube(1)(p), 0.0); });
+}
+
+TEST_CASE("hidden parts that touch stay whole beside damage elsewhere") {
+  const Vec3d low{-0.5, -0.5, -0.7};
+  const Vec3d high{0.5, 0.5, 0.4};
+  Soup soup = cube(1) + flipped(cube(0.7), every_face) + box(low, {0.5, 0.5, 0}) +
+              box({-0.5, -0.5, 0}, high);
+  soup.add({0.6, 0.6, 0.6}, {0.601, 0.6, 0.6}, {0.6, 0.601, 0.6});
+  check_inside(soup, either(but_not(in_cube(1), in_cube(0.7)), in_box(low, high)));
+}
+
 TEST_CASE("two-sided faces") {
   const Soup other = box({-1, -1, -1}, {1, 1, 1}, true);
   check_inside(cube(1) + inside_out(cube(1)), in_cube(1));
@@ -363,6 +386,10 @@ TEST_CASE("a lone sheet is negative behind and positive in front") {
   Soup with_stray = terrain;
   with_stray.add({1e6, 0, 0}, {1e6, 1, 0}, {1e6, 0, 1});
   check_inside(with_stray, below, 0.08);
+  Soup with_floater = terrain;
+  const Vec3d above{1, 1, height({1, 1, 0}) + 0.02};
+  with_floater.add(above, above + Vec3d{0.001, 0, 0}, above + Vec3d{0, 0.001, 0});
+  check_inside(with_floater, below, 0.08);
 }
 
 TEST_CASE("a panel is so from afar and beside it, and in tiles") {
