@@ -69,7 +69,7 @@ bool encloses_nothing(const std::vector<Sheet>& sheets, const std::vector<SkyVie
     seen += view.more() > 0 ? 1 : 0;
     if (roles[i] == SheetRole::skin) {
       // A few rays from a small piece of terrain may make it look like a wall by chance.
-      if (sheet.is_shell() || (4 * view.fewer() < view.more() && view.rays >= 32)) return false;
+      if (sheet.holds_volume() || (4 * view.fewer() < view.more() && view.rays >= 32)) return false;
       skins += 1;
       walls += view.fewer() == 0 && view.share(view.more()) > 0.4 ? 1 : 0;
     }

@@ -352,6 +352,13 @@ TEST_CASE("what stands on a ground sheet") {
   });
 }
 
+TEST_CASE("a shell with wide holes does not make a terrain of the ground it stands on") {
+  const Soup whole = ball(3, 0.6);
+  const Soup barrel =
+      only(whole, [&](int t) { return std::abs(whole.vertices[whole.triangles[t].x].y) < 0.4; });
+  check_signs(barrel + ground(3, -0.6), barrel, skewed);
+}
+
 TEST_CASE("a town of buildings without floors") {
   const double width = GENERATE(0.2, 0.3, 0.36);
   std::mt19937 random(1);
