@@ -11,7 +11,7 @@ namespace nearfield::detail {
 
 /// Sets Sheet::assembly. Back-to-back `copies` cancel here.
 template <class Exec>
-void find_assemblies(const Exec& exec, const WeldedMesh<Exec>& welded, const Copies* copies,
+void find_assemblies(const Exec& exec, WeldedMesh<Exec>& welded, const Copies* copies,
                      OrientedSheets<Exec>& sheets) {
   std::vector<Sheet>& list = sheets.list;
   if (std::none_of(list.begin(), list.end(), [](const Sheet& sheet) { return sheet.attached; })) {
@@ -19,7 +19,7 @@ void find_assemblies(const Exec& exec, const WeldedMesh<Exec>& welded, const Cop
   }
   // One more member, the first, is joined to all that is open.
   const int count = static_cast<int>(list.size()) + 1;
-  const auto members = uninitialized<int, Exec>("nearfield::repair::assemblies", count);
+  const auto members = welded.template take<int>("assemblies", count);
   const SheetForest forest{members.data()};
   Kokkos::parallel_for(
       "nearfield::repair::plant_assemblies", range(exec, count),

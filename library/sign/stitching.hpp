@@ -112,8 +112,8 @@ double estimate_reach(const Exec& exec, const LooseVertices& loose) {
          static_cast<double>(totals.of[measured]);
 }
 
-/// Joins the vertices in each cell to the first of them. That one, and those that wait,
-/// join the first of a cell nearby if it is close. Returns how many were joined.
+/// Joins the vertices in each cell to the first of them. That one, and those that wait, join the
+/// first of a cell nearby if it is close. Returns how many were joined.
 template <class Exec>
 std::int64_t join_in_cells(const Exec& exec, const LooseVertices& loose, int* names) {
   enter_cells(exec, loose);
