@@ -8,6 +8,14 @@
 
 namespace nearfield::detail {
 
+/// Each face stands for itself alone.
+template <class Exec>
+Array<Copies, Exec> single_copies(const Exec& exec, int faces) {
+  const auto copies = uninitialized<Copies, Exec>("nearfield::repair::copies", faces);
+  Kokkos::deep_copy(exec, copies, Copies{1, 1});
+  return copies;
+}
+
 template <class Exec>
 bool group_faces(const Exec& exec, const WeldedMesh<Exec>& welded, const Groups& groups,
                  Buckets buckets) {
@@ -20,7 +28,7 @@ bool group_faces(const Exec& exec, const WeldedMesh<Exec>& welded, const Groups&
 }
 
 /// Of the faces on the same three vertices only the first goes on counting, and it faces as most of
-/// them do. Returns how many with area no longer count.
+/// them do. Its `copies` take in theirs. Returns how many with area no longer count.
 template <class Exec>
 std::int64_t merge_copies(const Exec& exec, const WeldedMesh<Exec>& welded, Copies* copies) {
   const Topology topology = welded.topology();
@@ -33,17 +41,19 @@ std::int64_t merge_copies(const Exec& exec, const WeldedMesh<Exec>& welded, Copi
       "nearfield::repair::merge", exec, welded.faces, KOKKOS_LAMBDA(int leader) {
         if (!leads(leader)) return 0;
         int first = leader;
+        int merged = -1;
         int count = 0;
         int balance = 0;
         for (int face = leader; face != Groups::end; face = next(face)) {
           first = min(first, face);
-          count += 1;
-          balance += handedness(topology.corners_of(face));
+          merged += 1;
+          count += copies[face].count;
+          balance += copies[face].net * handedness(topology.corners_of(face));
           topology.weights[face] = 0;
         }
         copies[first] = {count, balance * handedness(topology.corners_of(first))};
         topology.weights[first] = copies[first].net < 0 ? -1 : 1;
-        return topology.with_area[first] ? count - 1 : 0;
+        return topology.with_area[first] ? merged : 0;
       });
 }
 

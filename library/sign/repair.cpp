@@ -15,6 +15,7 @@
 #include "library/sign/ray_caster.hpp"
 #include "library/sign/sheet_roles.hpp"
 #include "library/sign/stitching.hpp"
+#include "library/sign/thin_plates.hpp"
 #include "library/sign/validity.hpp"
 
 namespace nearfield::detail {
@@ -62,6 +63,7 @@ class MeshRepair {
     if (!is_closed && survey_.boundary_sides > welded_.faces / 256) {
       stitch_cracks();
       is_closed = !survey_.open && report_.repeated == 0;
+      if (report_.stitched != 0 && survey_.crowded) count_rounded_copies_once();
     }
     // The parity of a closed mesh is the same whichever way its parts face.
     if (result_.rule == InsideRule::parity) {
@@ -104,8 +106,8 @@ class MeshRepair {
   }
 
   void count_copies_once() {
-    copies_ = uninitialized<Copies, Exec>("nearfield::repair::copies", welded_.faces);
-    report_.repeated = merge_copies(exec_, welded_, copies_.data());
+    if (copies_.size() == 0) copies_ = single_copies(exec_, welded_.faces);
+    report_.repeated += merge_copies(exec_, welded_, copies_.data());
     survey_ = find_edges(exec_, welded_);
     if (!survey_.crowded) return;
     const std::int64_t in_quads = merge_quads(exec_, welded_, copies_.data());
@@ -118,8 +120,19 @@ class MeshRepair {
     const std::int64_t joined = stitch(exec_, welded_, survey_.boundary_sides);
     if (8 * joined < survey_.boundary_sides) return;
     report_.stitched = joined;
-    result_.stitched_to = rename_stitched(exec_, welded_);
+    result_.stitched_to = follow_stitches(exec_, welded_);
+    apply_stitches();
+  }
+
+  void apply_stitches() {
+    rename_stitched(exec_, welded_, result_.stitched_to.data());
     survey_ = find_edges(exec_, welded_);
+  }
+
+  void count_rounded_copies_once() {
+    const bool has_plates = unstitch_plates(exec_, welded_, result_.stitched_to.data()) != 0;
+    count_copies_once();
+    if (has_plates) apply_stitches();
   }
 
   /// False if the mesh turns out to be valid, and is taken as it was read.

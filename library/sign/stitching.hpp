@@ -15,6 +15,12 @@ namespace nearfield::detail {
 /// The size of a vertex that is not on the boundary.
 constexpr int not_loose = 1 << 20;
 
+/// From the sum of some exponents, and their number.
+inline int mean_exponent(const LoopTotals<2>& totals) {
+  return static_cast<int>(std::floor(static_cast<double>(totals.of[0]) /
+                                     static_cast<double>(max<std::int64_t>(totals.of[1], 1))));
+}
+
 /// Gives each boundary vertex the size of the shortest side that a face with its boundary edges
 /// has. Returns the mean of those faces' sizes, which no outlier sways.
 template <class Exec>
@@ -41,8 +47,7 @@ int measure_boundary(const Exec& exec, const WeldedMesh<Exec>& welded,
         sums.of[0] += exponent_of(min(sides[0], min(sides[1], sides[2])));
         sums.of[1] += 1;
       });
-  return static_cast<int>(std::floor(static_cast<double>(totals.of[0]) /
-                                     static_cast<double>(max<std::int64_t>(totals.of[1], 1))));
+  return mean_exponent(totals);
 }
 
 struct VertexList {
@@ -135,9 +140,9 @@ std::int64_t join_in_cells(const Exec& exec, const LooseVertices& loose, int* na
       });
 }
 
-/// Renames the corners, and returns RepairedMesh::stitched_to. The edges are then out of date.
+/// Returns RepairedMesh::stitched_to.
 template <class Exec>
-Array<int, Exec> rename_stitched(const Exec& exec, const WeldedMesh<Exec>& welded) {
+Array<int, Exec> follow_stitches(const Exec& exec, const WeldedMesh<Exec>& welded) {
   const auto stitched_to = uninitialized<int, Exec>("nearfield::repair::stitches", welded.vertices);
   const int* names = welded.names.data();
   Kokkos::parallel_for(
@@ -146,11 +151,16 @@ Array<int, Exec> rename_stitched(const Exec& exec, const WeldedMesh<Exec>& welde
         while (names[name] != name) name = names[name];
         stitched_to(vertex) = name;
       });
+  return stitched_to;
+}
+
+/// The edges are then out of date.
+template <class Exec>
+void rename_stitched(const Exec& exec, const WeldedMesh<Exec>& welded, const int* stitched_to) {
   int* corners = welded.corners.data();
   Kokkos::parallel_for(
       "nearfield::repair::rename_stitched", range(exec, welded.sides()),
-      KOKKOS_LAMBDA(int side) { corners[side] = stitched_to(corners[side]); });
-  return stitched_to;
+      KOKKOS_LAMBDA(int side) { corners[side] = stitched_to[corners[side]]; });
 }
 
 /// Returns how many vertices it joined to another, in `names`.

@@ -221,6 +221,33 @@ TEST_CASE("a stitched heap of solids is valid, though some rays slip through its
   check_signs(jittered(scrambled(pair, seed), 1e-6, seed), cube(1) + part, skewed, 3);
 }
 
+TEST_CASE("copies of a face that differ by rounding count once") {
+  const Soup clean = ball(3);
+  const std::size_t faces = clean.triangles.size();
+  const Soup second = GENERATE_COPY(clean, flipped(clean, every_face));
+  const Soup file = jittered(scrambled(clean + second, 7), 1e-6, 7);
+  check_signs(file, clean, skewed, 3);
+
+  // The exact copies are merged first, and outvote those that face the other way.
+  const Soup front = jittered(scrambled(clean, 8), 1e-6, 8);
+  const Soup back = jittered(scrambled(flipped(clean, every_face), 9), 1e-6, 9);
+  check_report(back + front + front, "repeated " + std::to_string(2 * faces) + ", stitched " +
+                                         std::to_string(6 * faces - (faces / 2 + 2)));
+}
+
+TEST_CASE("the sides of a thin wall are no copies, though they are stitched together") {
+  const double inner = 1 - 2e-4;
+  const Soup hollow = split(cube(1) + flipped(cube(inner), every_face), 1);
+  const Soup file = jittered(scrambled(hollow, 2), 1e-8, 2);
+  const std::vector<Vec3d> points{{0.1, 0.2, 0.3}, {0.1, 0.2, (1 + inner) / 2}, {0.1, 0.2, 1.1}};
+  for_each_backend([&](auto backend) {
+    using Exec = typename decltype(backend)::type;
+    const auto signer = signer_of<Exec>(file, InsideRule::parity);
+    CHECK(signs_at<Exec>(*signer, points) == std::vector<float>{1, -1, 1});
+    CHECK(repair(Exec(), to_backend<Exec>(file), InsideRule::winding).report.repeated == 0);
+  });
+}
+
 TEST_CASE("corners that differ by rounding are stitched, and no face moves") {
   const Soup shards = jittered(scrambled(split(cube(1), 2), 3), 1e-6, 3);
   check_report(shards, "stitched 478");

@@ -177,6 +177,15 @@ TEST_CASE("two-sided faces") {
   check_signs(only(cube(1), walls) + inside_out(only(other, walls)), only(cube(1), walls));
 }
 
+TEST_CASE("two-sided faces whose copies differ by rounding") {
+  const auto rounded = [](const Soup& soup) { return jittered(scrambled(soup, 3), 1e-7, 3); };
+  const Soup other = box({-1, -1, -1}, {1, 1, 1}, true);
+  check_inside(rounded(cube(1) + inside_out(other)), in_cube(1));
+  const Soup parts = ball(3, 0.7) + split(box({0.3, -0.4, -0.4}, {1.2, 0.4, 0.4}), 2);
+  check_inside(rounded(parts + inside_out(parts)),
+               either(in_ball(0.7), in_box({0.3, -0.4, -0.4}, {1.2, 0.4, 0.4})), 0.03);
+}
+
 TEST_CASE("flipped patches with T-junctions or seams that are off") {
   const int turned = GENERATE(0b000001, 0b011001, 0b111110);
   check_inside(patchwork_cube(1, turned), in_cube(1));
