@@ -224,7 +224,7 @@ TEST_CASE("a stitched heap of solids is valid, though some rays slip through its
 TEST_CASE("copies of a face that differ by rounding count once") {
   const Soup clean = ball(3);
   const std::size_t faces = clean.triangles.size();
-  const Soup second = GENERATE_COPY(clean, flipped(clean, every_face));
+  const Soup second = GENERATE(false, true) ? flipped(clean, every_face) : clean;
   const Soup file = jittered(scrambled(clean + second, 7), 1e-6, 7);
   check_signs(file, clean, skewed, 3);
 
