@@ -28,6 +28,9 @@ struct FaceLink {
 struct SheetForest {
   int* words;
 
+  /// Makes it a sheet of its own.
+  NEARFIELD_INLINE void plant(int face) const { words[face] = FaceLink::to(face, false).word; }
+
   /// It may be out of date, but then it still leads towards the root. Every thread looks at the
   /// roots, which a GPU can serve only from its first-level caches.
   NEARFIELD_INLINE FaceLink parent(int face) const { return {load_cached(words + face)}; }

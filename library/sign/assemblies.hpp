@@ -23,7 +23,7 @@ void find_assemblies(const Exec& exec, WeldedMesh<Exec>& welded, const Copies* c
   const SheetForest forest{members.data()};
   Kokkos::parallel_for(
       "nearfield::repair::plant_assemblies", range(exec, count),
-      KOKKOS_LAMBDA(int member) { forest.words[member] = FaceLink::to(member, false).word; });
+      KOKKOS_LAMBDA(int member) { forest.plant(member); });
 
   const Topology topology = welded.topology();
   const int* sheet_of = sheets.sheet_of.data();

@@ -26,7 +26,7 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
   bool* twisted = welded.twisted.data();
   Kokkos::parallel_for(
       "nearfield::repair::plant", range(exec, welded.faces), KOKKOS_LAMBDA(int face) {
-        forest.words[face] = FaceLink::to(face, false).word;
+        forest.plant(face);
         twisted[face] = false;
         for (int i = 0; i < 3; ++i) topology.kinds[3 * face + i] = EdgeKind::regular;
       });

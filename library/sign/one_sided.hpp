@@ -23,7 +23,7 @@ void dissolve_one_sided_sheets(const Exec& exec, const WeldedMesh<Exec>& welded)
       KOKKOS_LAMBDA(int face) { twisted[face] = twisted_root(forest.root(face).target()); });
   Kokkos::parallel_for(
       "nearfield::repair::replant", faces, KOKKOS_LAMBDA(int face) {
-        if (twisted[face]) forest.words[face] = FaceLink::to(face, false).word;
+        if (twisted[face]) forest.plant(face);
       });
   exec.fence();  // `twisted_root` ends here
 }
