@@ -7,6 +7,17 @@
 using namespace nearfield::detail;
 using namespace nearfield::testing;
 
+namespace {
+
+/// A soup of `closed` must get its vertices back. Without handles, Euler's formula counts them.
+void check_stitched_whole(const Soup& closed, double jitter, unsigned seed) {
+  const std::size_t faces = closed.triangles.size();
+  check_report(jittered(scrambled(closed, seed), jitter, seed),
+               "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+}
+
+}  // namespace
+
 TEST_CASE("a clean mesh needs no repair, welded or not") {
   check_report(hollow_ball(), "");
   check_report(scrambled(hollow_ball(), 2), "");
@@ -184,10 +195,7 @@ TEST_CASE("a shell within another that faces the same way is reported") {
 }
 
 TEST_CASE("a large soup is stitched whole, though the cells' walls cut some of its corners") {
-  const Soup closed = ball(5);
-  const std::size_t faces = closed.triangles.size();
-  check_report(jittered(scrambled(closed, 4), 1e-5, 4),
-               "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+  check_stitched_whole(ball(5), 1e-5, 4);
 }
 
 TEST_CASE("a soup is stitched whole where its faces are far finer than elsewhere") {
@@ -196,18 +204,14 @@ TEST_CASE("a soup is stitched whole where its faces are far finer than elsewhere
     const Vec3d from_centre = v - Vec3d{0, 0, 1.15};
     return from_centre * (1 / dot(from_centre, from_centre));
   });
-  const std::size_t faces = closed.triangles.size();
-  check_report(jittered(scrambled(closed, 5), 1e-6, 5),
-               "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+  check_stitched_whole(closed, 1e-6, 5);
 }
 
 TEST_CASE("a soup is stitched whole where needles are narrower than the first cells") {
   const Soup closed = moved(split(cube(1), 3), [](const Vec3d& v) {
     return Vec3d{v.x == 0.25 ? 2e-4 : v.x, v.y, v.z};
   });
-  const std::size_t faces = closed.triangles.size();
-  check_report(jittered(scrambled(closed, 6), 1e-6, 6),
-               "stitched " + std::to_string(3 * faces - (faces / 2 + 2)));
+  check_stitched_whole(closed, 1e-6, 6);
 }
 
 TEST_CASE("a stitched heap of solids is valid, though some rays slip through its cracks") {
@@ -233,6 +237,13 @@ TEST_CASE("copies of a face that differ by rounding count once") {
   const Soup back = jittered(scrambled(flipped(clean, every_face), 9), 1e-6, 9);
   check_report(back + front + front, "repeated " + std::to_string(2 * faces) + ", stitched " +
                                          std::to_string(6 * faces - (faces / 2 + 2)));
+  std::vector<std::int8_t> back_turned(3 * faces, 0);
+  std::fill_n(back_turned.begin(), faces, -1);
+  for_each_backend([&](auto backend) {
+    using Exec = typename decltype(backend)::type;
+    const auto mesh = to_backend<Exec>(back + front + front);
+    CHECK((to_host(repair(Exec(), mesh, InsideRule::winding).weights) == back_turned));
+  });
 }
 
 TEST_CASE("the sides of a thin wall are no copies, though they are stitched together") {
