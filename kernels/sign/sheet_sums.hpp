@@ -34,6 +34,7 @@ struct SheetSums {
   double reach;
   Units sums[terms];
   int root;    ///< its first face
+  bool jointed;  ///< It has non-manifold edges.
   bool steep;  ///< some face is nearly at right angles to the mean normal, or beyond
 
   /// Even 2^30 sides as long as the sheet do not overflow.

@@ -21,10 +21,11 @@ struct EdgeUse {
 };
 
 enum class EdgeKind : std::uint8_t {
-  regular,      ///< two faces that agree
-  irregular,    ///< a sheet continues across it, but its faces disagree or some have no area
-  boundary,     ///< a sheet ends freely
-  non_manifold  ///< three or more faces meet, and their sheets end
+  regular,       ///< two faces that agree
+  irregular,     ///< a sheet continues across it, but its faces disagree or some have no area
+  boundary,      ///< a sheet ends freely
+  non_manifold,  ///< three or more faces meet, and their sheets end
+  seam           ///< the same, but this side's sheet meets itself there, and so has no border
 };
 
 struct Topology {

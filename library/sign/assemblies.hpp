@@ -1,5 +1,6 @@
-// Finding closed assemblies. Solids that share edges cut each other into sheets that look like
-// inner walls. But an inner wall that is stored once leaves some edge unopposed, and solids do not.
+// Finding assemblies: the sheets that hang together at non-manifold edges. Solids that share edges
+// cut each other into sheets that look like inner walls. But an inner wall that is stored once
+// leaves some edge unopposed, and solids do not.
 #pragma once
 
 #include <algorithm>
@@ -9,21 +10,25 @@
 
 namespace nearfield::detail {
 
-/// Sets Sheet::assembly. Back-to-back `copies` cancel here.
+/// Sets Sheet::assembly and Sheet::in_closed_assembly.
 template <class Exec>
 void find_assemblies(const Exec& exec, WeldedMesh<Exec>& welded, const Copies* copies,
                      OrientedSheets<Exec>& sheets) {
   std::vector<Sheet>& list = sheets.list;
-  if (std::none_of(list.begin(), list.end(), [](const Sheet& sheet) { return sheet.attached; })) {
+  const int count = static_cast<int>(list.size());
+  for (int sheet = 0; sheet < count; ++sheet) list[sheet].assembly = sheet;
+  if (std::none_of(list.begin(), list.end(), [](const Sheet& sheet) { return sheet.jointed; })) {
     return;
   }
-  // One more member, the first, is joined to all that is open.
-  const int count = static_cast<int>(list.size()) + 1;
-  const auto members = welded.template take<int>("assemblies", count);
-  const SheetForest forest{members.data()};
+  // The forest, and then for each sheet whether it has an edge that is unopposed.
+  const auto words = welded.template take<int>("assemblies", 2 * std::int64_t{count});
+  const SheetForest forest{words.data()};
+  int* is_open = words.data() + count;
   Kokkos::parallel_for(
-      "nearfield::repair::plant_assemblies", range(exec, count),
-      KOKKOS_LAMBDA(int member) { forest.plant(member); });
+      "nearfield::repair::plant_assemblies", range(exec, count), KOKKOS_LAMBDA(int sheet) {
+        forest.plant(sheet);
+        is_open[sheet] = 0;
+      });
 
   const Topology topology = welded.topology();
   const int* sheet_of = sheets.sheet_of.data();
@@ -31,22 +36,22 @@ void find_assemblies(const Exec& exec, WeldedMesh<Exec>& welded, const Copies* c
       "nearfield::repair::assemble", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
         if (topology.kinds[edge] == EdgeKind::regular || !topology.edges.leads[edge]) return;
         int flow = 0;
-        int member = 0;
+        int last = RayTargets::no_sheet;
         topology.for_each_side(edge, [&](int side) {
-          if (copies != nullptr && copies[side / 3].net == 0) return;
-          flow += topology.flow(side);
-          if (member != 0) forest.unite(member, sheet_of[side / 3] + 1, false);
-          member = sheet_of[side / 3] + 1;
+          if (copies[side / 3].net != 0) flow += topology.flow(side);
+          if (last != RayTargets::no_sheet) forest.unite(last, sheet_of[side / 3], false);
+          last = sheet_of[side / 3];
         });
-        if (flow != 0) forest.unite(member, 0, false);
+        if (flow != 0) is_open[last] = 1;
       });
 
   // Links lead to lower numbers, which have been settled by then.
-  const std::vector<int> links = download(exec, members, 1, count - 1);
-  for (int sheet = 0; sheet < count - 1; ++sheet) {
-    const int parent = FaceLink{links[sheet]}.target() - 1;
-    if (parent >= 0) list[sheet].assembly = parent == sheet ? sheet : list[parent].assembly;
+  std::vector<int> found = download(exec, words, 0, words.size());
+  for (int sheet = 0; sheet < count; ++sheet) {
+    list[sheet].assembly = list[FaceLink{found[sheet]}.target()].assembly;
+    found[count + list[sheet].assembly] |= found[count + sheet];
   }
+  for (Sheet& sheet : list) sheet.in_closed_assembly = found[count + sheet.assembly] == 0;
 }
 
 }  // namespace nearfield::detail

@@ -73,7 +73,7 @@ std::vector<std::int8_t> find_needed_sheets(const Exec& exec, const WeldedMesh<E
   const Topology topology = welded.topology();
   Kokkos::parallel_for(
       "nearfield::repair::needed", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
-        if (topology.kinds[edge] != EdgeKind::non_manifold || !topology.edges.leads[edge]) return;
+        if (topology.kinds[edge] < EdgeKind::non_manifold || !topology.edges.leads[edge]) return;
         const EdgeUse use = topology.use_of(edge);
         topology.for_each_side(edge, [&](int side) {
           if (use.faces <= 2 || use.flow != topology.flow(side)) is_needed(sheet_of[side / 3]) = 1;

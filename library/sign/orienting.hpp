@@ -71,6 +71,31 @@ Array<SheetSums, Exec> start_sums(const Exec& exec, const WeldedMesh<Exec>& weld
   return all;
 }
 
+/// Two solids that share an edge are each still closed. An edge with very many faces is passed over,
+/// since this compares all their pairs.
+template <class Exec>
+void find_seams(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink* links,
+                const Array<SheetSums, Exec>& all) {
+  constexpr int most_faces = 64;
+  const Topology topology = welded.topology();
+  Kokkos::parallel_for(
+      "nearfield::repair::seams", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
+        if (!topology.edges.leads[edge] || topology.kinds[edge] != EdgeKind::non_manifold) return;
+        const bool is_searched = topology.use_of(edge).faces <= most_faces;
+        topology.for_each_side(edge, [&](int side) {
+          const int sheet = links[side / 3].target();
+          if (topology.with_area[side / 3]) all(sheet).jointed = true;
+          if (!is_searched) return;
+          int flow = 0;
+          topology.for_each_side(edge, [&](int other) {
+            const FaceLink link = links[other / 3];
+            if (link.target() == sheet) flow += topology.direction(other) * (link.turned() ? -1 : 1);
+          });
+          if (flow == 0) topology.kinds[side] = EdgeKind::seam;
+        });
+      });
+}
+
 /// A face's area along its normal, in units of its sheet's reach.
 NEARFIELD_INLINE Vec3d vector_area(const Facet& facet, double per_reach) {
   return cross((facet.b - facet.a) * per_reach, (facet.c - facet.a) * (0.5 * per_reach));
@@ -125,7 +150,7 @@ void sum_sheets(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink
           add(SheetSums::normal_z, normal.z);
           add(SheetSums::volume, dot(facet.a - apex, normal) * per_reach);
           const auto add_side = [&](EdgeKind kind, const Vec3d& side) {
-            if (kind < EdgeKind::boundary) return;
+            if (kind != EdgeKind::boundary && kind != EdgeKind::non_manifold) return;
             const double size = length(side) * per_reach;
             add(SheetSums::boundary_length, kind == EdgeKind::boundary ? size : 0);
             add(SheetSums::non_manifold_length, kind == EdgeKind::boundary ? 0 : size);
@@ -145,6 +170,7 @@ OrientedSheets<Exec> orient_sheets(const Exec& exec, WeldedMesh<Exec>& welded,
   const auto all = start_sums(exec, welded, sheets);
   const FaceLink* links = sheets.links.data();
   const auto areas = welded.template take<float>("areas", welded.faces);
+  if (copies != nullptr) find_seams(exec, welded, links, all);  // else no edge is crowded
   sum_sheets(exec, welded, links, copies, all, areas.data());
 
   const Topology topology = welded.topology();
@@ -177,7 +203,7 @@ OrientedSheets<Exec> orient_sheets(const Exec& exec, WeldedMesh<Exec>& welded,
   Kokkos::parallel_for(
       "nearfield::repair::summarise", range(exec, sheets.count), KOKKOS_LAMBDA(int number) {
         const SheetSums& sums = all(number);
-        summaries(number) = Sheet::of(sums, copies != nullptr ? copies[sums.root].count : 1);
+        summaries(number) = Sheet::of(sums, copies != nullptr ? copies[sums.root] : Copies{1, 1});
       });
   return {download(exec, summaries, 0, sheets.count), sheet_of, areas};
 }

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "kernels/sign/copies.hpp"
 #include "kernels/sign/ray_count.hpp"
 #include "kernels/sign/sheet_sums.hpp"
 
@@ -17,15 +18,17 @@ struct Sheet {
   float openness;
   float share_per_area;  ///< for OrientedSheets::areas
   int faces;             ///< with area
-  bool jointed;          ///< It has non-manifold edges.
+  bool jointed;          ///< as in SheetSums
   bool attached;         ///< Most of its border is non-manifold edges.
   bool steep;            ///< as in SheetSums
   bool height_field;     ///< as terrain and panels are
   bool inward;           ///< Its volume is negative.
   bool paired;           ///< The file holds it an even number of times.
-  /// The first of the sheets that hang together with it, if all of them form a closed surface.
-  int assembly = no_assembly;
-  static constexpr int no_assembly = -1;
+  bool back_to_back;     ///< Its copies cancel.
+  /// Its assembly's edges all cancel, if what lies back to back is left out.
+  bool in_closed_assembly = false;
+  /// The first of the sheets that hang together with it at non-manifold edges.
+  int assembly = 0;
 
   Vec3d vector_area() const { return vec_cast<double>(mean_normal) * area; }
   /// Closed, but for small holes.
@@ -39,9 +42,9 @@ struct Sheet {
   /// A shell, or what is left of one with larger holes. It is no inner wall, wherever it lies.
   bool holds_volume() const { return is_shell() || (!attached && wraps_around()); }
 
-  NEARFIELD_INLINE static Sheet of(const SheetSums& sums, int copies) {
+  NEARFIELD_INLINE static Sheet of(const SheetSums& sums, const Copies& copies) {
     const double area = sums.total(SheetSums::area);
-    if (area == 0) return {0, {}, INFINITY, 0, 0, false, false, false, false, false, false};
+    if (area == 0) return {0, {}, INFINITY, 0, 0, false, false, false, false, false, false, false};
     const double free = sums.total(SheetSums::boundary_length);
     const double shared = sums.total(SheetSums::non_manifold_length);
     return {area * sums.reach * sums.reach,
@@ -49,12 +52,13 @@ struct Sheet {
             static_cast<float>((free + shared) * (free + shared) / area),
             static_cast<float>(1 / area),
             static_cast<int>(sums.total(SheetSums::face_count)),
-            shared > 0,
+            sums.jointed,
             shared > free,
             sums.steep,
             !sums.steep && length(sums.mean_normal()) > 0.65,
             (sums.total(SheetSums::volume) < 0) != sums.opposes_root(),
-            copies % 2 == 0};
+            copies.count % 2 == 0,
+            copies.net == 0};
   }
 };
 

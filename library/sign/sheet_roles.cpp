@@ -67,23 +67,42 @@ std::int8_t weight_of(const Sheet& sheet, SheetRole role, const Surroundings& ar
   return around.winding > 0 && around.turned > most * around.winding ? -1 : 1;
 }
 
-/// A closed assembly stays whole, unless some of it has been turned or set aside.
-void keep_hidden_parts(const std::vector<Sheet>& sheets, SheetVerdicts& verdicts) {
-  std::vector<bool> is_changed(sheets.size());
+/// Hidden sheets face as the skin of their assembly does, if that agrees. Without skin they face as
+/// most of their area does. A closed assembly then stays whole.
+void orient_hidden_parts(const std::vector<Sheet>& sheets, SheetVerdicts& verdicts) {
+  struct Assembly {
+    bool keeps_skin = false;
+    bool turns_skin = false;
+    bool is_changed = false;  ///< What is kept of it no longer closes.
+    double hidden_balance = 0;
+  };
+  std::vector<Assembly> assemblies(sheets.size());
   for (std::size_t i = 0; i < sheets.size(); ++i) {
-    if (sheets[i].assembly == Sheet::no_assembly) continue;
-    if (verdicts.weights[i] < 0 || verdicts.roles[i] == SheetRole::thin) {
-      is_changed[sheets[i].assembly] = true;
+    Assembly& assembly = assemblies[sheets[i].assembly];
+    const SheetRole role = verdicts.roles[i];
+    if (sheets[i].back_to_back) {
+      assembly.is_changed = assembly.is_changed || role == SheetRole::skin;
+    } else if (role == SheetRole::skin) {
+      (verdicts.weights[i] > 0 ? assembly.keeps_skin : assembly.turns_skin) = true;
+    } else {
+      assembly.is_changed = assembly.is_changed || role == SheetRole::thin;
+      assembly.hidden_balance += sheets[i].area * verdicts.weights[i];
     }
   }
   for (std::size_t i = 0; i < sheets.size(); ++i) {
     const Sheet& sheet = sheets[i];
-    if (sheet.assembly == Sheet::no_assembly || is_changed[sheet.assembly]) continue;
+    const Assembly& assembly = assemblies[sheet.assembly];
     const SheetRole role = verdicts.roles[i];
     const bool is_hidden = role == SheetRole::hidden || role == SheetRole::inner_wall;
-    if (!is_hidden || !sheet.attached || sheet.paired || sheet.is_shell()) continue;
-    verdicts.roles[i] = SheetRole::part;
-    verdicts.weights[i] = 1;
+    if (!is_hidden || !sheet.jointed || sheet.back_to_back) continue;
+    if (assembly.keeps_skin && assembly.turns_skin) continue;
+    const bool has_skin = assembly.keeps_skin || assembly.turns_skin;
+    if (sheet.in_closed_assembly && !assembly.is_changed) {
+      if (!sheet.is_shell()) verdicts.roles[i] = SheetRole::part;
+      verdicts.weights[i] = (has_skin ? assembly.turns_skin : assembly.hidden_balance < 0) ? -1 : 1;
+    } else if (assembly.turns_skin && role == SheetRole::hidden) {
+      verdicts.weights[i] = -1;
+    }
   }
 }
 
@@ -138,7 +157,7 @@ SheetVerdicts judge_sheets(const std::vector<Sheet>& sheets, InsideRule rule, Ra
     }
   } else {
     verdicts.faces_outward = true;
-    keep_hidden_parts(sheets, verdicts);
+    orient_hidden_parts(sheets, verdicts);
     judge_hidden_sheets(sheets, rule, caster, verdicts);
     if (rule == InsideRule::winding) {
       verdicts.nested_shells = count_nested_shells(sheets, verdicts, caster);
