@@ -65,7 +65,9 @@ struct RayTargets {
     return copies != nullptr ? copies[face].net : weights[face] * settings[sheet_of[face]].weight;
   }
   NEARFIELD_INLINE bool is_present(int face) const {
-    return sheet_of[face] != no_sheet && (weight(face) != 0 || settings[sheet_of[face]].opaque);
+    if (sheet_of[face] == no_sheet) return false;
+    const SheetSetting& setting = settings[sheet_of[face]];
+    return weight(face) != 0 || setting.opaque || setting.stops_own;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/geometry/facet.hpp"
 #include "library/sign/grouping.hpp"
 #include "library/sign/holes.hpp"
 #include "library/sign/work_list.hpp"
@@ -17,12 +18,27 @@ struct EdgeSurvey {
   std::int64_t boundary_sides;
 };
 
+/// True if an edge's two faces lie on each other and face the same way. They are then the rims of
+/// two parts, such as a tower and its podium, and neither is flipped.
+NEARFIELD_INLINE bool are_stacked(const Topology& topology, const Vec3d* vertices,
+                                  const EdgeUse& use) {
+  if (topology.flow(use.first) != topology.flow(use.second)) return false;
+  const auto normal_at = [&](int side) {
+    return area_normal({vertices[topology.from(use.first)], vertices[topology.to(use.first)],
+                        vertices[topology.opposite(side)]});
+  };
+  const Vec3d first = normal_at(use.first);
+  const Vec3d second = normal_at(use.second);
+  return steady_dot(first, second) > 0.9999 * length(first) * length(second);
+}
+
 template <class Exec>
 void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets buckets) {
   const MeshFlags flags = welded.flags();
   Kokkos::deep_copy(exec, welded.raised, false);
   const Topology topology = welded.topology();
   const SheetForest forest{welded.forest.data()};
+  const Vec3d* vertices = welded.mesh.vertices.data();
   bool* twisted = welded.twisted.data();
   Kokkos::parallel_for(
       "nearfield::repair::plant", range(exec, welded.faces), KOKKOS_LAMBDA(int face) {
@@ -41,7 +57,8 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
           return;
         }
         const EdgeUse use = topology.use_of(edge);
-        if (use.joins() &&
+        const bool stacked = use.flow != 0 && use.joins() && are_stacked(topology, vertices, use);
+        if (use.joins() && !stacked &&
             !forest.unite(use.first / 3, use.second / 3, topology.is_turned_across(use))) {
           twisted[use.first / 3] = true;
           flags.raise(MeshFlags::one_sided);
@@ -49,7 +66,7 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
         const bool doubled =
             use.faces == 2 && topology.opposite(use.first) == topology.opposite(use.second);
         if (use.faces > 2 || doubled) flags.raise(MeshFlags::crowded);
-        const EdgeKind kind = Topology::kind_of(use);
+        const EdgeKind kind = stacked ? EdgeKind::boundary : Topology::kind_of(use);
         if (kind == EdgeKind::regular) return;
         if (use.flow != 0) flags.raise(MeshFlags::open);
         if (kind == EdgeKind::boundary) flags.raise(MeshFlags::boundary);

@@ -142,7 +142,7 @@ SheetVerdicts assign_roles(const std::vector<Sheet>& sheets, const std::vector<S
 SheetVerdicts judge_sheets(const std::vector<Sheet>& sheets, InsideRule rule, RayCaster& caster) {
   const std::vector<SkyView> sky = look_at_sky(sheets, caster);
   SheetVerdicts verdicts = assign_roles(sheets, sky, caster);
-  if (is_open_room(sheets, sky)) {
+  if (is_open_room(sheets, sky, verdicts.roles)) {
     for (std::size_t i = 0; i < sheets.size(); ++i) {
       verdicts.weights[i] = verdicts.roles[i] == SheetRole::thin ? 0 : 1;
     }

@@ -122,9 +122,8 @@ std::vector<SkyView> look_at_sky(const std::vector<Sheet>& sheets, RayCaster& ca
     view.two_sided = is_open_on_both_sides(sheets[i], view);
     // A cavity may be glimpsed from behind, through a hole in the skin.
     const double enough = sheets[i].is_shell() && view.outward() < 0 ? 0.5 : 0.15;
-    // A piece of an assembly may be mostly buried in another part, and is then no inner wall.
-    const bool peeps_out =
-        sheets[i].attached && !sheets[i].is_shell() && view.fewer() == 0 && view.more() >= 4;
+    // A piece of skin may be mostly buried in another part, and is then no inner wall.
+    const bool peeps_out = !sheets[i].is_shell() && view.fewer() == 0 && view.more() >= 4;
     if (!view.two_sided && (view.share(view.more()) > enough || peeps_out)) {
       view.guess = view.outward();
     }

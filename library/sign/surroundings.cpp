@@ -14,6 +14,7 @@ std::vector<Surroundings> look_through_solids(const std::vector<Sheet>& sheets,
     setting.weight = sky[i].guess;
     if (sky[i].guess == 0 && !sky[i].two_sided && sheets[i].holds_volume()) setting.weight = 1;
     setting.opaque = sky[i].two_sided;
+    setting.stops_own = in_doubt[i] && !sheets[i].height_field;
   }
 
   std::vector<Surroundings> all(sheets.size());

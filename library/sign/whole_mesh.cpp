@@ -21,13 +21,15 @@ bool is_skin_a_scrap(const std::vector<Sheet>& sheets, const std::vector<SheetRo
 
 }  // namespace
 
-bool is_open_room(const std::vector<Sheet>& sheets, const std::vector<SkyView>& sky) {
+bool is_open_room(const std::vector<Sheet>& sheets, const std::vector<SkyView>& sky,
+                  const std::vector<SheetRole>& roles) {
   double walls = 0;
   double walls_from_within = 0;
   Vec3d walls_normal{};
   double furniture = 0;
   double in_plain_view = 0;
   for (std::size_t i = 0; i < sheets.size(); ++i) {
+    if (roles[i] == SheetRole::thin) continue;
     const double front = sky[i].share(sky[i].front);
     if (sky[i].outward() < 0) {
       walls += sheets[i].area;
