@@ -33,9 +33,9 @@ struct SheetSums {
   /// Lengths are measured in this: how far the sheet reaches from its root, along any axis.
   double reach;
   Units sums[terms];
-  int root;    ///< its first face
+  int root;      ///< its first face
   bool jointed;  ///< It has non-manifold edges.
-  bool steep;  ///< some face is nearly at right angles to the mean normal, or beyond
+  bool steep;    ///< some face is nearly at right angles to the mean normal, or beyond
 
   /// Even 2^30 sides as long as the sheet do not overflow.
   NEARFIELD_INLINE static double resolution(int term) {

@@ -18,19 +18,20 @@ struct EdgeSurvey {
   std::int64_t boundary_sides;
 };
 
-/// True if an edge's two faces lie on each other and face the same way. They are then the rims of
-/// two parts, such as a tower and its podium, and neither is flipped.
-NEARFIELD_INLINE bool are_stacked(const Topology& topology, const Vec3d* vertices,
-                                  const EdgeUse& use) {
-  if (topology.flow(use.first) != topology.flow(use.second)) return false;
+/// The cosine of the angle between the faces that join at an edge: 1 if they lie on each other, and
+/// -1 if they form a plane. It is 0 if one has no area.
+NEARFIELD_INLINE double fold_at(const Topology& topology, const Vec3d* vertices,
+                                const EdgeUse& use) {
   const auto normal_at = [&](int side) {
     return area_normal({vertices[topology.from(use.first)], vertices[topology.to(use.first)],
                         vertices[topology.opposite(side)]});
   };
   const Vec3d first = normal_at(use.first);
   const Vec3d second = normal_at(use.second);
-  return steady_dot(first, second) > 0.9999 * length(first) * length(second);
+  const double sizes = length(first) * length(second);
+  return sizes > 0 ? steady_dot(first, second) / sizes : 0;
 }
+constexpr double flat_cosine = 0.9999;
 
 template <class Exec>
 void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets buckets) {
@@ -57,7 +58,11 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
           return;
         }
         const EdgeUse use = topology.use_of(edge);
-        const bool stacked = use.flow != 0 && use.joins() && are_stacked(topology, vertices, use);
+        // Faces that lie on each other and face the same way are the rims of two parts, such as a
+        // tower and its podium. Neither is flipped.
+        const bool stacked = use.flow != 0 && use.joins() &&
+                             topology.flow(use.first) == topology.flow(use.second) &&
+                             fold_at(topology, vertices, use) > flat_cosine;
         if (use.joins() && !stacked &&
             !forest.unite(use.first / 3, use.second / 3, topology.is_turned_across(use))) {
           twisted[use.first / 3] = true;

@@ -37,9 +37,9 @@ void cut_one_sided_sheets(const Exec& exec, const WeldedMesh<Exec>& welded) {
   const bool* twisted = welded.twisted.data();
   Kokkos::parallel_for(
       "nearfield::repair::cut", range(exec, welded.sides()), KOKKOS_LAMBDA(int edge) {
-        if (!topology.edges.leads[edge]) return;
+        if (!topology.edges.leads[edge] || topology.kinds[edge] >= EdgeKind::boundary) return;
         const EdgeUse use = topology.use_of(edge);
-        if (!use.joins() || !twisted[use.first / 3]) return;
+        if (!twisted[use.first / 3]) return;
         if (topology.flow(use.first) != topology.flow(use.second)) {
           forest.unite(use.first / 3, use.second / 3, topology.is_turned_across(use));
         } else {

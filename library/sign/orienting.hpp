@@ -71,8 +71,8 @@ Array<SheetSums, Exec> start_sums(const Exec& exec, const WeldedMesh<Exec>& weld
   return all;
 }
 
-/// Two solids that share an edge are each still closed. An edge with very many faces is passed over,
-/// since this compares all their pairs.
+/// Two solids that share an edge are each still closed. An edge with very many faces is passed
+/// over, since this compares all their pairs.
 template <class Exec>
 void find_seams(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink* links,
                 const Array<SheetSums, Exec>& all) {
@@ -89,7 +89,8 @@ void find_seams(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink
           int flow = 0;
           topology.for_each_side(edge, [&](int other) {
             const FaceLink link = links[other / 3];
-            if (link.target() == sheet) flow += topology.direction(other) * (link.turned() ? -1 : 1);
+            if (link.target() == sheet)
+              flow += topology.direction(other) * (link.turned() ? -1 : 1);
           });
           if (flow == 0) topology.kinds[side] = EdgeKind::seam;
         });
@@ -163,14 +164,14 @@ void sum_sheets(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink
       });
 }
 
-/// A sheet without area is dropped.
+/// A sheet without area is dropped. `copies` may be null only if no edge is non-manifold.
 template <class Exec>
 OrientedSheets<Exec> orient_sheets(const Exec& exec, WeldedMesh<Exec>& welded,
                                    const SheetNumbers<Exec>& sheets, const Copies* copies) {
   const auto all = start_sums(exec, welded, sheets);
   const FaceLink* links = sheets.links.data();
   const auto areas = welded.template take<float>("areas", welded.faces);
-  if (copies != nullptr) find_seams(exec, welded, links, all);  // else no edge is crowded
+  if (copies != nullptr) find_seams(exec, welded, links, all);
   sum_sheets(exec, welded, links, copies, all, areas.data());
 
   const Topology topology = welded.topology();

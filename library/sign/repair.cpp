@@ -15,6 +15,7 @@
 #include "library/sign/ray_caster.hpp"
 #include "library/sign/sheet_roles.hpp"
 #include "library/sign/stitching.hpp"
+#include "library/sign/t_junctions.hpp"
 #include "library/sign/thin_plates.hpp"
 #include "library/sign/validity.hpp"
 
@@ -59,8 +60,7 @@ class MeshRepair {
     survey_ = find_edges(exec_, welded_);
     bool is_closed = !survey_.open;
     if (survey_.crowded) count_copies_once();
-    // Cracks that are few beside the faces cost little, and are left to the caps.
-    if (!is_closed && survey_.boundary_sides > welded_.faces / 256) {
+    if (!is_closed && has_many_cracks()) {
       stitch_cracks();
       is_closed = !survey_.open && report_.repeated == 0;
       if (report_.stitched != 0 && survey_.crowded) count_rounded_copies_once();
@@ -71,6 +71,10 @@ class MeshRepair {
       is_closed = false;
     }
 
+    if (has_many_cracks() && cut_at_t_junctions(exec_, welded_) != 0) {
+      if (copies_.size() == 0) copies_ = single_copies(exec_, welded_.faces);
+      survey_.one_sided = regrow_sheets(exec_, welded_);
+    }
     if (survey_.one_sided) cut_one_sided_sheets(exec_, welded_);
     const SheetNumbers<Exec> numbers = number_sheets(exec_, welded_);
     if (numbers.count <= 1 && is_closed && report_.repeated == 0 && !survey_.crowded) return {};
@@ -82,6 +86,9 @@ class MeshRepair {
     }
     return boundary;
   }
+
+  /// Cracks that are few beside the faces cost little, and are left to the caps.
+  bool has_many_cracks() const { return survey_.boundary_sides > welded_.faces / 256; }
 
   void close_holes(std::vector<BoundaryEdge> boundary) {
     if (welded_.faces + boundary.size() > std::size_t{1} << 30) {
@@ -180,7 +187,7 @@ class MeshRepair {
   WeldedMesh<Exec> welded_;
   EdgeSurvey survey_{};
   bool faces_outward_ = false;
-  Array<Copies, Exec> copies_;  ///< empty if the edges show that there are none
+  Array<Copies, Exec> copies_;  ///< empty unless some edge is crowded or non-manifold
   OrientedSheets<Exec> sheets_;
   std::optional<TreeRayCaster<Exec>> caster_;
   RayCast ground_;  ///< The sheets that are set aside are opaque in it.

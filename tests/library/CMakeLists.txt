@@ -8,5 +8,6 @@ nearfield_add_test(band_test SOURCES band/band_test.cpp LIBRARIES nearfield::nea
 nearfield_add_test(closest_points_test SOURCES closest_points_test.cpp
   LIBRARIES nearfield::nearfield KOKKOS)
 nearfield_add_test(offset_test SOURCES offset/offset_test.cpp LIBRARIES nearfield::nearfield KOKKOS)
-nearfield_add_test(sign_test SOURCES sign/repair_test.cpp sign/sheets_test.cpp sign/sign_test.cpp
+nearfield_add_test(sign_test
+  SOURCES sign/repair_test.cpp sign/sheets_test.cpp sign/sign_test.cpp sign/touching_test.cpp
   LIBRARIES nearfield::nearfield KOKKOS)
