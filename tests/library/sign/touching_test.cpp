@@ -93,7 +93,7 @@ TEST_CASE("mirrored buildings on the ground are no room around their neighbour")
     parts.add(inside_out(floorless(low, high)), low, high);
   }
   parts.add(floorless({-0.5, -0.5, -1}, {0.5, 0.5, 1}), {-0.5, -0.5, -1}, {0.5, 0.5, 1});
-  check_inside(parts.soup + inside_out(ground(1.7, -1)), parts.depth);
+  check_inside(parts.soup + ground(1.7, -1), parts.depth);
 }
 
 TEST_CASE("solids with T-junctions keep their faces where they touch") {
