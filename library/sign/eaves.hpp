@@ -10,55 +10,10 @@
 #include "library/sign/holes.hpp"
 #include "library/sign/loops.hpp"
 #include "library/sign/roofs.hpp"
+#include "library/sign/wall_probes.hpp"
 #include "library/sign/welding.hpp"
 
 namespace nearfield::detail {
-
-struct WallProbe {
-  BoundaryEdge edge;
-  double reach;
-};
-
-/// Steps past a boundary edge, in the plane of its face and just behind it.
-NEARFIELD_INLINE WallTop probe_wall_top(const WallProbe& probe, const RayTree& tree,
-                                        const RayTargets& targets) {
-  const BoundaryEdge edge = probe.edge;
-  const int own = edge.side / 3;
-  const Facet wall = targets.facet(own);
-  const Vec3d area = area_normal(wall);
-  WallTop top{RayTargets::no_sheet, targets.vertices[edge.from], {}};
-  if (length(area) == 0) return top;
-  const Vec3d normal = area * (targets.weights[own] / length(area));
-  const Vec3d along = targets.vertices[edge.from] - targets.vertices[edge.to];
-  top.up = cross(along, normal);
-  const Vec3d half_step = top.up * (probe.reach / length(along));
-  // The middle of the edge might lie just under a side of the roof.
-  const Vec3d start = targets.vertices[edge.to] + along * 0.4142 - normal * (0.1 * probe.reach);
-  tree.for_each_in_step(targets, {start - half_step, half_step * 2.0}, [&](int face, int way) {
-    const int sheet = targets.sheet_of[face];
-    if (way * targets.weights[face] > 0 && sheet != edge.sheet) top.roof = max(top.roof, sheet);
-    return true;
-  });
-  return top;
-}
-
-template <class Exec>
-std::vector<WallTop> probe_wall_tops(const Exec& exec, WeldedMesh<Exec>& welded,
-                                     const RayTree& tree, const RayTargets& targets,
-                                     const std::vector<Sheet>& sheets,
-                                     const std::vector<BoundaryEdge>& boundary) {
-  std::vector<WallProbe> list;
-  list.reserve(boundary.size());
-  for (const BoundaryEdge& edge : boundary)
-    list.push_back({edge, 0.01 * std::sqrt(sheets[edge.sheet].area)});
-  const auto probes = welded.template take<WallProbe>("wall_probes", list.size());
-  Kokkos::deep_copy(exec, probes, HostSpan<const WallProbe>(list.data(), list.size()));
-  const auto tops = welded.template take<WallTop>("wall_tops", list.size());
-  Kokkos::parallel_for(
-      "nearfield::repair::wall_tops", uneven_range(exec, list.size()),
-      KOKKOS_LAMBDA(int i) { tops(i) = probe_wall_top(probes(i), tree, targets); });
-  return download(exec, tops, 0, tops.size());
-}
 
 /// For each sheet that may be a roof: whether at some non-manifold edge the other faces do not
 /// close up without it.
@@ -106,7 +61,7 @@ Overhang find_eaves(const Exec& exec, WeldedMesh<Exec>& welded, const RayTree& t
                     const RayTargets& targets, const std::vector<Sheet>& sheets,
                     const BoundaryLoops& loops) {
   const Roofs roofs(sheets, find_needed_sheets(exec, welded, targets.sheet_of, sheets), loops,
-                    probe_wall_tops(exec, welded, tree, targets, sheets, loops.edges));
+                    probe_wall_ends(exec, welded, tree, targets, sheets, loops.edges));
   return roofs.eaves(gather_roofs(exec, targets, welded.faces, roofs.is_roof()));
 }
 

@@ -30,11 +30,11 @@ void add_cap(const BoundaryEdge* loop, std::int64_t size, Caps& caps) {
 
 BoundaryLoops follow_numbered(std::vector<BoundaryEdge> edges, std::size_t vertex_count) {
   std::sort(edges.begin(), edges.end(), [](const BoundaryEdge& a, const BoundaryEdge& b) {
-    return std::tie(a.sheet, a.side) < std::tie(b.sheet, b.side);
+    return std::tuple(!a.on_ground, a.sheet, a.side) < std::tuple(!b.on_ground, b.sheet, b.side);
   });
 
-  // For each vertex, a list of the edges that leave it and have not been followed yet. The lowest
-  // sheet is on top, and that is the one being followed.
+  // For each vertex, a list of the edges that leave it and have not been followed yet. The first
+  // in that order is on top, and that is the one being followed.
   std::vector<int> leaving(vertex_count, none);
   std::vector<int> next(edges.size());
   for (std::size_t edge = edges.size(); edge-- > 0;) {
@@ -80,11 +80,15 @@ BoundaryLoops follow_loops(std::vector<BoundaryEdge> edges, std::size_t vertex_c
     return static_cast<int>(std::lower_bound(vertices.begin(), vertices.end(), vertex) -
                             vertices.begin());
   };
-  for (BoundaryEdge& edge : edges)
-    edge = {edge.sheet, edge.side, number(edge.from), number(edge.to)};
+  for (BoundaryEdge& edge : edges) {
+    edge.from = number(edge.from);
+    edge.to = number(edge.to);
+  }
   BoundaryLoops loops = follow_numbered(std::move(edges), vertices.size());
-  for (BoundaryEdge& edge : loops.edges)
-    edge = {edge.sheet, edge.side, vertices[edge.from], vertices[edge.to]};
+  for (BoundaryEdge& edge : loops.edges) {
+    edge.from = vertices[edge.from];
+    edge.to = vertices[edge.to];
+  }
   return loops;
 }
 

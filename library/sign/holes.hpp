@@ -15,6 +15,7 @@ struct BoundaryEdge {
   int side;  ///< the first of the mesh's sides along it
   int from;
   int to;
+  bool on_ground = false;
 };
 
 struct BoundaryLoops {
@@ -22,7 +23,8 @@ struct BoundaryLoops {
   std::vector<int> ends;            ///< where each loop ends
 };
 
-/// As many edges must leave each vertex as reach it. Where loops touch, each keeps to its sheet.
+/// As many edges must leave each vertex as reach it. Where loops touch, each keeps to the ground,
+/// or else to its sheet.
 BoundaryLoops follow_loops(std::vector<BoundaryEdge> edges, std::size_t vertex_count);
 
 struct Caps {

@@ -18,6 +18,7 @@
 #include "library/sign/t_junctions.hpp"
 #include "library/sign/thin_plates.hpp"
 #include "library/sign/validity.hpp"
+#include "library/sign/wall_probes.hpp"
 
 namespace nearfield::detail {
 namespace {
@@ -95,6 +96,7 @@ class MeshRepair {
       throw std::length_error("signs need at most 2^30 triangles and open edges together");
     }
     report_.boundary_edges = static_cast<std::int64_t>(boundary.size());
+    if (report_.thin != 0) find_edges_on_ground(boundary);
     const BoundaryLoops loops = follow_loops(std::move(boundary), welded_.vertices);
     Caps caps = cap_holes(loops);
     report_.holes = static_cast<std::int64_t>(caps.hole_ends.size());
@@ -103,6 +105,13 @@ class MeshRepair {
     result_.caps = upload("nearfield::repair::caps", exec_, caps.triangles);
     result_.boundary_sides =
         upload("nearfield::repair::boundary_sides", exec_, caps.boundary_sides);
+  }
+
+  /// Walls that are loose patches each have a loop of their own. But their feet form one too.
+  void find_edges_on_ground(std::vector<BoundaryEdge>& boundary) {
+    const std::vector<WallEnd> ends = probe_wall_ends(
+        exec_, welded_, caster_->tree(), caster_->targets_of(ground_), sheets_.list, boundary);
+    for (std::size_t i = 0; i < ends.size(); ++i) boundary[i].on_ground = ends[i].meets_ground;
   }
 
   void trim_eaves(const BoundaryLoops& loops) {

@@ -16,7 +16,7 @@ bool may_have_eaves(const std::vector<Sheet>& sheets, const BoundaryLoops& loops
 }
 
 Roofs::Roofs(const std::vector<Sheet>& sheets, const std::vector<std::int8_t>& is_needed,
-             const BoundaryLoops& loops, const std::vector<WallTop>& tops)
+             const BoundaryLoops& loops, const std::vector<WallEnd>& tops)
     : is_roof_(sheets.size()), rests_on_(sheets.size()) {
   // For each sheet, the length of the edges that touch its back, and of those in whole loops.
   std::vector<double> on_walls(sheets.size());

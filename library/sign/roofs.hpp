@@ -10,11 +10,12 @@
 
 namespace nearfield::detail {
 
-/// A boundary edge, seen as the top of a wall.
-struct WallTop {
+/// A boundary edge, seen as the top or the foot of a wall.
+struct WallEnd {
   int roof;  ///< the sheet whose back it touches, or a negative number
   Vec3d start;
   Vec3d up;  ///< out of the wall in its plane, and as long as the edge
+  bool meets_ground;
 };
 
 struct RoofFace {
@@ -32,7 +33,7 @@ class Roofs {
   /// `is_needed` is as from find_needed_sheets(), and `tops` has an item for each edge of the
   /// loops.
   Roofs(const std::vector<Sheet>& sheets, const std::vector<std::int8_t>& is_needed,
-        const BoundaryLoops& loops, const std::vector<WallTop>& tops);
+        const BoundaryLoops& loops, const std::vector<WallEnd>& tops);
 
   /// For each sheet.
   const std::vector<std::int8_t>& is_roof() const { return is_roof_; }

@@ -24,7 +24,7 @@ struct Boxes {
   }
 };
 
-/// Side i of the box, in the order of box(), has cells[i] by cells[i] squares.
+/// Side i of the box, in the order of box(), has cells[i] by cells[i] squares, which may be none.
 Soup box_of_patches(const Vec3d& low, const Vec3d& high, const std::array<int, 6>& cells) {
   Soup soup;
   for (int side = 0; side < 6; ++side) {
@@ -35,7 +35,7 @@ Soup box_of_patches(const Vec3d& low, const Vec3d& high, const std::array<int, 6
     u[(side / 2 + 1) % 3] = (high - low)[(side / 2 + 1) % 3];
     v[(side / 2 + 2) % 3] = (high - low)[(side / 2 + 2) % 3];
     if (side % 2 == 0) std::swap(u, v);
-    soup = std::move(soup) + panel(corner, u, v, cells[side]);
+    if (cells[side] != 0) soup = std::move(soup) + panel(corner, u, v, cells[side]);
   }
   return soup;
 }
@@ -108,4 +108,15 @@ TEST_CASE("solids with T-junctions keep their faces where they touch") {
     parts.add(box_of_patches(low, high, cells), low, high);
   }
   check_inside(parts.soup, parts.depth);
+}
+
+TEST_CASE("the ground closes overlapping buildings whose walls are loose patches") {
+  Boxes parts;
+  // The ground is just above a layer of samples.
+  const double level = -0.87;
+  for (const Vec3d& high : {Vec3d{1, 0.6, 0.5}, Vec3d{0.6, 1, 1}}) {
+    const Vec3d low{-high.x, -high.y, level};
+    parts.add(box_of_patches(low, high, {2, 3, 4, 5, 0, 1}), low, high);
+  }
+  check_inside(parts.soup + ground(3, level), parts.depth, 0.001);
 }
