@@ -127,22 +127,22 @@ struct RayTree {
   }
 
   /// Calls visit(face, way) for the faces that a ray crosses within the length of its direction,
-  /// until that returns false.
-  template <class Visit>
-  NEARFIELD_INLINE void for_each_in_step(const RayTargets& targets, const ProbeRay& ray,
-                                         const Visit& visit) const {
+  /// each in one lane, until that returns false.
+  template <int Width, class Visit>
+  NEARFIELD_INLINE void for_each_in_step(const Warp<Width>& warp, const RayTargets& targets,
+                                         const ProbeRay& ray, const Visit& visit) const {
     const Vec3d inverse = ray.inverse_direction();
     bool goes_on = true;
     shape.walk([&](int node) {
       if (!meets(node, ray, inverse, 1)) return Next::pass;
       if (!shape.is_leaf(node)) return Next::descend;
-      runs.for_each_face(shape.item(node), 0, 1, [&](int face) {
+      runs.for_each_face(shape.item(node), warp.lane, Width, [&](int face) {
         const RayCrossing crossing = ray_crossing(ray, targets.facet(face));
         if (crossing.way == 0 || crossing.along > 1) return;
         if (targets.sheet_of[face] == RayTargets::no_sheet) return;
         goes_on = goes_on && visit(face, crossing.way);
       });
-      return goes_on ? Next::pass : Next::stop;
+      return warp.vote(!goes_on) == 0 ? Next::pass : Next::stop;
     });
   }
 

@@ -24,7 +24,7 @@ NEARFIELD_INLINE bool lies_on_ground(const Facet& cap, int number, const RayTree
 
   bool meets_ground = false;
   bool meets_skin = false;
-  tree.for_each_in_step(targets, step, [&](int face, int /*way*/) {
+  tree.for_each_in_step(Warp<1>{0}, targets, step, [&](int face, int /*way*/) {
     meets_ground = meets_ground || targets.settings[targets.sheet_of[face]].opaque;
     meets_skin = targets.weights[face] != 0;
     return !meets_skin;
