@@ -1,7 +1,7 @@
 // Recognising faces that a file holds more than once.
 #pragma once
 
-#include "kernels/geometry/facet.hpp"
+#include "kernels/sign/fold.hpp"
 #include "kernels/sign/predicates.hpp"
 #include "kernels/sign/topology.hpp"
 
@@ -90,9 +90,7 @@ struct DoubledQuads {
 
   /// True if the triangles abc and bad fold by under 45 degrees.
   NEARFIELD_INLINE bool is_flat(int a, int b, int c, int d) const {
-    const Vec3d first = area_normal({vertices[a], vertices[b], vertices[c]});
-    const Vec3d second = area_normal({vertices[b], vertices[a], vertices[d]});
-    return dot(first, second) > 0.7 * length(first) * length(second);
+    return fold_cosine(vertices, a, b, c, d) < -0.7;
   }
 };
 

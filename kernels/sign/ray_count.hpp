@@ -12,7 +12,7 @@ struct SheetSetting {
   int probes = 0;          ///< about how many to spread over it
   std::int8_t weight = 0;  ///< 1 if it counts as it is, -1 if turned over, 0 if not at all
   bool opaque = false;     ///< Rays report it, whatever its weight.
-  bool stops_own = false;  ///< Its own rays do.
+  bool stops_own = false;  ///< Its own rays report it, whatever its weight.
   bool thorough = false;   ///< Its probes also seek out small faces and corners.
 };
 

@@ -38,7 +38,7 @@ void find_assemblies(const Exec& exec, WeldedMesh<Exec>& welded, const Copies* c
         int flow = 0;
         int last = RayTargets::no_sheet;
         topology.for_each_side(edge, [&](int side) {
-          if (copies[side / 3].net != 0) flow += topology.flow(side);
+          if (copies == nullptr || copies[side / 3].net != 0) flow += topology.flow(side);
           if (last != RayTargets::no_sheet) forest.unite(last, sheet_of[side / 3], false);
           last = sheet_of[side / 3];
         });

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/geometry/facet.hpp"
+#include "kernels/sign/fold.hpp"
 #include "library/sign/grouping.hpp"
 #include "library/sign/holes.hpp"
 #include "library/sign/work_list.hpp"
@@ -18,20 +18,22 @@ struct EdgeSurvey {
   std::int64_t boundary_sides;
 };
 
-/// The cosine of the angle between the faces that join at an edge: 1 if they lie on each other, and
-/// -1 if they form a plane. It is 0 if one has no area.
+/// The fold_cosine() of the faces that join at an edge.
 NEARFIELD_INLINE double fold_at(const Topology& topology, const Vec3d* vertices,
                                 const EdgeUse& use) {
-  const auto normal_at = [&](int side) {
-    return area_normal({vertices[topology.from(use.first)], vertices[topology.to(use.first)],
-                        vertices[topology.opposite(side)]});
-  };
-  const Vec3d first = normal_at(use.first);
-  const Vec3d second = normal_at(use.second);
-  const double sizes = length(first) * length(second);
-  return sizes > 0 ? steady_dot(first, second) / sizes : 0;
+  return fold_cosine(vertices, topology.from(use.first), topology.to(use.first),
+                     topology.opposite(use.first), topology.opposite(use.second));
 }
 constexpr double flat_cosine = 0.9999;
+
+/// Joins an edge's two faces into one sheet. If that has only one side, one of them is `twisted`,
+/// and it returns false.
+KOKKOS_INLINE_FUNCTION bool join_faces(const Topology& topology, const SheetForest& forest,
+                                       const EdgeUse& use, bool* twisted) {
+  if (forest.unite(use.first / 3, use.second / 3, topology.is_turned_across(use))) return true;
+  twisted[use.first / 3] = true;
+  return false;
+}
 
 template <class Exec>
 void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets buckets) {
@@ -63,9 +65,7 @@ void group_sides(const Exec& exec, const WeldedMesh<Exec>& welded, Buckets bucke
         const bool stacked = use.flow != 0 && use.joins() &&
                              topology.flow(use.first) == topology.flow(use.second) &&
                              fold_at(topology, vertices, use) > flat_cosine;
-        if (use.joins() && !stacked &&
-            !forest.unite(use.first / 3, use.second / 3, topology.is_turned_across(use))) {
-          twisted[use.first / 3] = true;
+        if (use.joins() && !stacked && !join_faces(topology, forest, use, twisted)) {
           flags.raise(MeshFlags::one_sided);
         }
         const bool doubled =

@@ -164,14 +164,15 @@ void sum_sheets(const Exec& exec, const WeldedMesh<Exec>& welded, const FaceLink
       });
 }
 
-/// A sheet without area is dropped. `copies` may be null only if no edge is non-manifold.
+/// A sheet without area is dropped. `is_crowded` is as in EdgeSurvey.
 template <class Exec>
 OrientedSheets<Exec> orient_sheets(const Exec& exec, WeldedMesh<Exec>& welded,
-                                   const SheetNumbers<Exec>& sheets, const Copies* copies) {
+                                   const SheetNumbers<Exec>& sheets, const Copies* copies,
+                                   bool is_crowded) {
   const auto all = start_sums(exec, welded, sheets);
   const FaceLink* links = sheets.links.data();
   const auto areas = welded.template take<float>("areas", welded.faces);
-  if (copies != nullptr) find_seams(exec, welded, links, all);
+  if (is_crowded) find_seams(exec, welded, links, all);
   sum_sheets(exec, welded, links, copies, all, areas.data());
 
   const Topology topology = welded.topology();

@@ -73,7 +73,7 @@ class MeshRepair {
     }
 
     if (has_many_cracks() && cut_at_t_junctions(exec_, welded_) != 0) {
-      if (copies_.size() == 0) copies_ = single_copies(exec_, welded_.faces);
+      survey_.crowded = true;
       survey_.one_sided = regrow_sheets(exec_, welded_);
     }
     if (survey_.one_sided) cut_one_sided_sheets(exec_, welded_);
@@ -153,7 +153,7 @@ class MeshRepair {
 
   /// False if the mesh turns out to be valid, and is taken as it was read.
   bool weigh_sheets(const SheetNumbers<Exec>& numbers, bool is_closed) {
-    sheets_ = orient_sheets(exec_, welded_, numbers, copies_.data());
+    sheets_ = orient_sheets(exec_, welded_, numbers, copies_.data(), survey_.crowded);
     const std::vector<Sheet>& list = sheets_.list;
     SheetVerdicts verdicts{{SheetRole::skin}, {1}};
     // One sheet needs no rays if it is too nearly closed to be thin, or is plainly a terrain.
@@ -196,7 +196,7 @@ class MeshRepair {
   WeldedMesh<Exec> welded_;
   EdgeSurvey survey_{};
   bool faces_outward_ = false;
-  Array<Copies, Exec> copies_;  ///< empty unless some edge is crowded or non-manifold
+  Array<Copies, Exec> copies_;  ///< empty if the edges show that there are none
   OrientedSheets<Exec> sheets_;
   std::optional<TreeRayCaster<Exec>> caster_;
   RayCast ground_;  ///< The sheets that are set aside are opaque in it.

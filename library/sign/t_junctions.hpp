@@ -15,6 +15,8 @@ namespace nearfield::detail {
 struct VertexEdges {
   /// A vertex with more is not searched, since each of them would do so.
   static constexpr int most_edges = 64;
+  /// Many walks may follow one straight line, so none goes further.
+  static constexpr int most_steps = 64;
 
   Topology topology;
   const Vec3d* vertices;
@@ -33,7 +35,7 @@ struct VertexEdges {
   NEARFIELD_INLINE void mark_along(int own, int start, bool* is_marked) const {
     const Vec3d along = vertices[far_end(own, start)] - vertices[start];
     int vertex = start;
-    for (int steps = 0; steps < most_edges; ++steps) {
+    for (int steps = 0; steps < most_steps; ++steps) {
       int onward = Groups::end;
       int count = 0;
       for (int edge = first[vertex]; edge != Groups::end; edge = next(edge, vertex)) {
@@ -102,17 +104,12 @@ bool regrow_sheets(const Exec& exec, const WeldedMesh<Exec>& welded) {
         forest.plant(face);
         twisted[face] = false;
       });
-  return 0 != total_of(
-                  "nearfield::repair::regrow", exec, welded.sides(), KOKKOS_LAMBDA(int edge) {
-                    if (!topology.edges.leads[edge] || topology.kinds[edge] >= EdgeKind::boundary) {
-                      return 0;
-                    }
-                    const EdgeUse use = topology.use_of(edge);
-                    if (forest.unite(use.first / 3, use.second / 3, topology.is_turned_across(use)))
-                      return 0;
-                    twisted[use.first / 3] = true;
-                    return 1;
-                  });
+  const std::int64_t twists = total_of(
+      "nearfield::repair::regrow", exec, welded.sides(), KOKKOS_LAMBDA(int edge) {
+        if (!topology.edges.leads[edge] || topology.kinds[edge] >= EdgeKind::boundary) return 0;
+        return join_faces(topology, forest, topology.use_of(edge), twisted) ? 0 : 1;
+      });
+  return twists != 0;
 }
 
 }  // namespace nearfield::detail

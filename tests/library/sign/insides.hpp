@@ -1,6 +1,7 @@
 // Comparing signs with what a person calls inside, which a test gives as a function.
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "tests/library/sign/checks.hpp"
@@ -73,6 +74,24 @@ inline Soup ground(double half, double level, int cells = 1) {
 }
 inline Soup floorless(const Vec3d& low, const Vec3d& high) {
   return only(box(low, high), [](int t) { return t / 2 != 4; });
+}
+
+/// Side i of the box, in the order of box(), has cells[i] by cells[i] squares, which may be none.
+/// Bit i of `turned` flips it.
+inline Soup box_of_patches(const Vec3d& low, const Vec3d& high, const std::array<int, 6>& cells,
+                           int turned = 0) {
+  Soup soup;
+  for (int side = 0; side < 6; ++side) {
+    Vec3d corner = low;
+    Vec3d u{};
+    Vec3d v{};
+    if (side % 2 == 1) corner[side / 2] = high[side / 2];
+    u[(side / 2 + 1) % 3] = (high - low)[(side / 2 + 1) % 3];
+    v[(side / 2 + 2) % 3] = (high - low)[(side / 2 + 2) % 3];
+    if ((side % 2 == 0) != ((turned >> side & 1) != 0)) std::swap(u, v);
+    if (cells[side] != 0) soup = std::move(soup) + panel(corner, u, v, cells[side]);
+  }
+  return soup;
 }
 
 }  // namespace nearfield::testing

@@ -10,17 +10,7 @@ namespace {
 
 /// Each side has its own number of cells, so they meet in T-junctions. A bit of `turned` flips one.
 Soup patchwork_cube(double half, int turned) {
-  Soup soup;
-  for (int side = 0; side < 6; ++side) {
-    Vec3d corner{-half, -half, -half};
-    Vec3d u{};
-    Vec3d v{};
-    corner[side / 2] = side % 2 == 0 ? -half : half;
-    u[(side / 2 + 1) % 3] = v[(side / 2 + 2) % 3] = 2 * half;
-    if ((side % 2 == 0) != ((turned >> side & 1) != 0)) std::swap(u, v);
-    soup = std::move(soup) + panel(corner, u, v, 2 + side);
-  }
-  return soup;
+  return box_of_patches({-half, -half, -half}, {half, half, half}, {2, 3, 4, 5, 6, 7}, turned);
 }
 
 /// The `filled` cells of an n by n by n block from -1 to 1, each a region of its own. A wall

@@ -24,22 +24,6 @@ struct Boxes {
   }
 };
 
-/// Side i of the box, in the order of box(), has cells[i] by cells[i] squares, which may be none.
-Soup box_of_patches(const Vec3d& low, const Vec3d& high, const std::array<int, 6>& cells) {
-  Soup soup;
-  for (int side = 0; side < 6; ++side) {
-    Vec3d corner = low;
-    Vec3d u{};
-    Vec3d v{};
-    if (side % 2 == 1) corner[side / 2] = high[side / 2];
-    u[(side / 2 + 1) % 3] = (high - low)[(side / 2 + 1) % 3];
-    v[(side / 2 + 2) % 3] = (high - low)[(side / 2 + 2) % 3];
-    if (side % 2 == 0) std::swap(u, v);
-    if (cells[side] != 0) soup = std::move(soup) + panel(corner, u, v, cells[side]);
-  }
-  return soup;
-}
-
 }  // namespace
 
 TEST_CASE("an inside-out assembly that is partly buried in another part") {
